@@ -1,0 +1,24 @@
+/* Messages, and users' text written so that it stays text. */
+#ifndef CEQ_BASE_TEXT_H
+#define CEQ_BASE_TEXT_H
+
+#include "certeq/error.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#define CEQ_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* Fills in the error and returns false. */
+CEQ_PRINTF(3) bool ceq_fail(ceq_error *error, ceq_status status, const char *format, ...);
+
+/* Appends to the string in a buffer of `size` bytes as much as fits. */
+CEQ_PRINTF(3) void ceq_append(char *buffer, size_t size, const char *format, ...);
+
+/* Writes UTF-8 with its control characters as \uXXXX, which is safe on a terminal. */
+void ceq_put_text(FILE *out, const char *text);
+
+/* Writes a double-quoted string that means the same in JSON and in YAML. */
+void ceq_put_quoted(FILE *out, const char *text);
+
+#endif

@@ -1,0 +1,77 @@
+/* Reading trees into the model. A refusal names the file, line, column and path of an item and
+ * jumps back to ceq_reader_run; all that reading allocates is in arenas, so nothing leaks. */
+#ifndef CEQ_MODEL_READER_H
+#define CEQ_MODEL_READER_H
+
+#include "base/index.h"
+#include "base/rational.h"
+#include "base/text.h"
+#include "model/tree.h"
+
+#include <setjmp.h>
+
+typedef struct ceq_file {
+    const char *name;
+    const ceq_item *root;
+    const struct ceq_file *previous;
+} ceq_file;
+
+/* May replace a row that is not a distribution by one that is, and says whether it did. */
+typedef bool ceq_row_repair(void *context, ceq_arena *arena, mpq_srcptr *row, size_t count);
+
+enum { CEQ_RECENT_NUMBERS = 2048 };
+
+typedef struct {
+    ceq_arena *arena;      /* of what is read */
+    const ceq_file *files; /* in which to look for the item that a refusal names */
+    ceq_error *error;
+    ceq_row_repair *repair; /* NULL in the checker */
+    void *repair_context;
+
+    /* These last as long as one run. */
+    ceq_arena scratch;
+    mpq_t number;
+    mpz_t integer;
+    struct ceq_recent_number {
+        const char *text;
+        mpq_srcptr value;
+    } * recent; /* tables repeat their numbers, which are then parsed and stored once */
+    jmp_buf escape;
+} ceq_reader;
+
+/* Calls `read` and returns whether it ended without a refusal. */
+bool ceq_reader_run(ceq_reader *reader, void (*read)(ceq_reader *, void *), void *context);
+
+/* `item` may be NULL, for a fault that has no place. */
+CEQ_PRINTF(3)
+_Noreturn void ceq_refuse(ceq_reader *reader, const ceq_item *item, const char *format, ...);
+
+/* Refuses, with CEQ_LIMIT, an amount of `what` that is past the limit. */
+void ceq_within_limit(ceq_reader *reader, const ceq_item *item, const char *what, double amount,
+                      double limit);
+
+/* Refuses an item of another kind; `what` describes the one that belongs there. */
+const ceq_item *ceq_expect(ceq_reader *reader, const ceq_item *item, ceq_item_kind kind,
+                           const char *what);
+
+/* Sets values[i] to the map's value for keys[i], or NULL. The keys end with NULL, and the first
+ * `required` of them must be there. Unknown and repeated keys are refused. */
+void ceq_read_fields(ceq_reader *reader, const ceq_item **values, const ceq_item *map,
+                     const char *const *keys, size_t required);
+
+mpq_srcptr ceq_read_number(ceq_reader *reader, const ceq_item *item);
+
+/* A whole number of `what`, from 1 to the limit. */
+uint32_t ceq_read_count(ceq_reader *reader, const ceq_item *item, const char *what, uint32_t limit);
+
+/* Adds a new name to the index, or looks a known one up. `what` is "state", "action", ... */
+uint32_t ceq_read_new_name(ceq_reader *reader, ceq_index *names, const ceq_item *item,
+                           const char *what);
+uint32_t ceq_read_name(ceq_reader *reader, const ceq_index *names, const ceq_item *item,
+                       const char *what);
+
+/* Appends advice on a word that is not one of the choices: the closest, or else the first few. */
+void ceq_suggest(char *buffer, size_t size, const char *word, const char *const *choices,
+                 size_t count);
+
+#endif

@@ -1,0 +1,31 @@
+/* JSON or YAML as a tree of raw text, each item with its place in the file. */
+#ifndef CEQ_MODEL_TREE_H
+#define CEQ_MODEL_TREE_H
+
+#include "base/memory.h"
+#include "certeq/error.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { CEQ_SCALAR, CEQ_LIST, CEQ_MAP } ceq_item_kind;
+
+typedef struct ceq_item {
+    ceq_item_kind kind;
+    uint32_t line, column;
+    uint32_t count; /* bytes of a scalar, items of a list, pairs of a map */
+    union {
+        const char *text;
+        const struct ceq_item *items; /* in a map: key, value, key, value; keys are scalars */
+    };
+} ceq_item;
+
+/* Parses the bytes of the file `name`, and may change them. A zero byte must follow them.
+ * Returns NULL on failure. */
+const ceq_item *ceq_tree_parse(ceq_arena *arena, char *bytes, size_t size, const char *name,
+                               ceq_error *error);
+
+/* The value of a key in a map, or NULL. */
+const ceq_item *ceq_tree_get(const ceq_item *map, const char *key);
+
+#endif

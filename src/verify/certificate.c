@@ -1,0 +1,146 @@
+/* Reads a certificate, and enforces the rules on its form. */
+#include "verify/verify.h"
+
+/* A list of numbers, none of them negative. */
+static mpq_srcptr *read_nonnegative(ceq_reader *reader, const ceq_item *list, const char *what)
+{
+    ceq_expect(reader, list, CEQ_LIST, "a list of numbers");
+    mpq_srcptr *numbers = CEQ_TAKE(reader->arena, mpq_srcptr, list->count);
+    for (size_t i = 0; i < list->count; i++) {
+        numbers[i] = ceq_read_number(reader, &list->items[i]);
+        if (mpq_sgn(numbers[i]) < 0)
+            ceq_refuse(reader, &list->items[i], "a %s is negative", what);
+    }
+    return numbers;
+}
+
+enum { PLAY, STEP, STATE, MODE, STATES, ACTIONS, NODE_FIELDS };
+
+/* A node is named by its history, or by its step, state and mode. */
+static size_t read_node(ceq_reader *reader, const evidence *given, const ceq_item *item,
+                        const ceq_item **field)
+{
+    const ceq_policy *policy = given->policy;
+    const ceq_game *game = policy->game;
+    bool has_modes = policy->form == CEQ_MEMORY;
+    uint32_t step, position = CEQ_NONE;
+    if (field[STATES] && !field[STEP] && !field[STATE] && !field[MODE]) {
+        ceq_path path =
+            ceq_read_path(reader, &reader->scratch, game, field[STATES], field[ACTIONS]);
+        for (size_t h = 0; h < path.length; h++)
+            position = ceq_child(policy, h - 1, position, path.joints[h], path.states[h]);
+        step = path.length - 1;
+    } else if (field[STEP] && field[STATE] && !field[MODE] == !has_modes && !field[STATES] &&
+               !field[ACTIONS]) {
+        uint32_t mode =
+            has_modes ? ceq_read_name(reader, &policy->mode_names, field[MODE], "mode") : 0;
+        position =
+            mode * game->states.count + ceq_read_name(reader, &game->states, field[STATE], "state");
+        step = ceq_read_step(reader, game, field[STEP]);
+    } else {
+        ceq_refuse(reader, item, "a node has states and actions, or else step and state%s",
+                   has_modes ? " and mode" : "");
+    }
+    size_t node = ceq_graph_find(&given->graph, step, position);
+    if (node == SIZE_MAX)
+        ceq_refuse(reader, item, "no modification reaches this node");
+    return node;
+}
+
+/* For each recommendation: the action that all members play, or a list with each one's. */
+static uint32_t *read_play(ceq_reader *reader, const evidence *given, const ceq_item *play)
+{
+    const ceq_index *actions = &given->agent->actions;
+    if (play->kind != CEQ_LIST || play->count != actions->count)
+        ceq_refuse(reader, play, "play needs one entry for each of the %u recommendations",
+                   actions->count);
+    uint32_t *played = CEQ_TAKE(reader->arena, uint32_t, actions->count * given->members);
+    for (size_t told = 0; told < actions->count; told++) {
+        const ceq_item *entry = &play->items[told];
+        if (entry->kind == CEQ_LIST && entry->count != given->members)
+            ceq_refuse(reader, entry, "the list needs one action for each of the %zu weights",
+                       given->members);
+        for (size_t k = 0; k < given->members; k++)
+            played[told * given->members + k] = ceq_read_name(
+                reader, actions, entry->kind == CEQ_LIST ? &entry->items[k] : entry, "action");
+    }
+    return played;
+}
+
+static void read_witness(ceq_reader *reader, evidence *given, const ceq_item *item)
+{
+    static const char *const keys[] = {"weights", "nodes", NULL};
+    static const char *const node_keys[] = {"play",   "step",    "state", "mode",
+                                            "states", "actions", NULL};
+    const ceq_item *witness[2], *field[NODE_FIELDS];
+    ceq_read_fields(reader, witness, item, keys, 2);
+    given->weights = read_nonnegative(reader, witness[0], "weight");
+    given->members = witness[0]->count;
+    if (given->members > given->constraints + 1)
+        ceq_refuse(reader, witness[0], "a witness has at most %zu members", given->constraints + 1);
+    mpq_set_ui(reader->number, 0, 1);
+    for (size_t k = 0; k < given->members; k++)
+        mpq_add(reader->number, reader->number, given->weights[k]);
+    if (mpq_cmp_ui(reader->number, 1, 1))
+        ceq_refuse(reader, witness[0], "the weights do not sum to 1");
+
+    const ceq_item *nodes = ceq_expect(reader, witness[1], CEQ_LIST, "a list of nodes");
+    for (const ceq_item *entry = nodes->items; entry < nodes->items + nodes->count; entry++) {
+        ceq_read_fields(reader, field, entry, node_keys, 1);
+        size_t node = read_node(reader, given, entry, field);
+        if (given->played[node])
+            ceq_refuse(reader, entry, "this node is listed twice");
+        given->played[node] = read_play(reader, given, field[PLAY]);
+    }
+}
+
+static void read_agent(ceq_reader *reader, evidence *all, const bool *wanted,
+                       const ceq_policy *policy, const ceq_item *item)
+{
+    enum { NAME, LAMBDA, WITNESS, RAY, FIELDS };
+    static const char *const keys[] = {"name", "lambda", "witness", "ray", NULL};
+    const ceq_item *field[FIELDS];
+    ceq_read_fields(reader, field, item, keys, 1);
+    uint32_t m = ceq_read_name(reader, &policy->game->agent_names, field[NAME], "agent");
+    if (!wanted[m])
+        return;
+    evidence *given = &all[m];
+    if (given->item)
+        ceq_refuse(reader, item, "this agent is listed twice");
+    if (field[RAY] ? field[LAMBDA] || field[WITNESS] : !field[LAMBDA] || !field[WITNESS])
+        ceq_refuse(reader, item, "an agent has lambda and witness, or else a ray");
+    const ceq_agent *agent = &policy->game->agents[m];
+    *given = (evidence){.policy = policy,
+                        .agent = agent,
+                        .constraints = agent->constraint_names.count,
+                        .item = item,
+                        .is_ray = field[RAY] != NULL};
+    const ceq_item *multipliers = field[given->is_ray ? RAY : LAMBDA];
+    given->multipliers = read_nonnegative(reader, multipliers, "multiplier");
+    if (multipliers->count != given->constraints)
+        ceq_refuse(reader, multipliers,
+                   "there must be one multiplier for each of the %zu constraints",
+                   given->constraints);
+    if (!ceq_graph_init(&given->graph, policy, m, reader->error))
+        ceq_refuse(reader, item, "%s", reader->error->message);
+    given->played = CEQ_TAKE(reader->arena, uint32_t *, given->graph.count);
+    if (field[WITNESS])
+        read_witness(reader, given, field[WITNESS]);
+}
+
+void read_certificate(ceq_reader *reader, evidence *all, const bool *wanted,
+                      const ceq_policy *policy, const ceq_item *item)
+{
+    static const char *const keys[] = {"agents", NULL};
+    const ceq_item *agents;
+    ceq_read_fields(reader, &agents, item, keys, 1);
+    ceq_expect(reader, agents, CEQ_LIST, "a list of agents");
+    for (size_t i = 0; i < agents->count; i++)
+        read_agent(reader, all, wanted, policy, &agents->items[i]);
+    for (size_t m = 0; m < policy->game->agent_names.count; m++)
+        if (wanted[m] && !all[m].item)
+            ceq_refuse(reader, agents,
+                       "there is no evidence for agent \"%s\"; certify all agents, or "
+                       "pick one with --agent",
+                       policy->game->agent_names.keys[m]);
+}
