@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.20)
+file(STRINGS include/certeq/error.h version_line REGEX "define CEQ_VERSION")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(certeq VERSION ${version} LANGUAGES C
+        DESCRIPTION "Exact, certified checks of constrained correlated equilibria")
+
+option(BUILD_TESTING "Build the tests, which need Criterion" ON)
+option(CERTEQ_WERROR "Make compiler warnings errors" OFF)
+set(CERTEQ_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+include(GNUInstallDirs)
+
+# Without fused multiply-adds, doubles give the same bytes on every processor.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes
+                    $<$<BOOL:${CERTEQ_WERROR}>:-Werror>)
+add_compile_definitions(_XOPEN_SOURCE=700)
+if(CERTEQ_SANITIZE)
+  add_compile_options(-fsanitize=${CERTEQ_SANITIZE} -fno-sanitize-recover=all -g
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${CERTEQ_SANITIZE})
+endif()
+
+add_subdirectory(src)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,178 @@
+/* Reads a case's `expect`, runs each command that it needs once, and compares. */
+#include "cases/case.h"
+
+#include "report/text.h"
+#include "support/buffer.h"
+
+#include <string.h>
+
+enum { MAX_KEYS = 64 };
+
+typedef struct {
+    ceq_case *test;
+    ceq_arena *arena; /* of the suite */
+    ceq_case_setting setting;
+    const ceq_item *expect;
+    const char *keys[MAX_KEYS + 1];
+    size_t source_of[MAX_KEYS];
+    const ceq_item *reports[MAX_KEYS]; /* of each source, for the current agent or for all */
+    size_t capacity;
+} runner;
+
+/* A command has filled in the error. */
+static _Noreturn void give_up(ceq_reader *reader)
+{
+    longjmp(reader->escape, 1);
+}
+
+static const ceq_item *report_of(ceq_reader *reader, runner *run, size_t source, const char *agent)
+{
+    if (run->reports[source])
+        return run->reports[source];
+    ceq_buffer buffer;
+    bool written = ceq_answer_sources[source].report(ceq_buffer_open(&buffer), &run->setting, agent,
+                                                     reader->error);
+    char *text = ceq_buffer_close(&buffer, &reader->scratch);
+    run->reports[source] =
+        written ? ceq_tree_parse(&reader->scratch, text, buffer.size, "report", reader->error)
+                : NULL;
+    if (!run->reports[source])
+        give_up(reader);
+    return run->reports[source];
+}
+
+static void record(runner *run, const char *key, const ceq_item *expected, const ceq_item *actual,
+                   bool match)
+{
+    ceq_case *test = run->test;
+    test->compared++;
+    if (match)
+        return;
+    CEQ_RESERVE(test->mismatches, run->capacity, test->mismatch_count + 1);
+    test->mismatches[test->mismatch_count++] =
+        (ceq_mismatch){ceq_format(run->arena, "%s", key), ceq_item_text(run->arena, expected),
+                       ceq_item_text(run->arena, actual)};
+}
+
+static void skip_key(runner *run, const char *key)
+{
+    const char *before = run->test->skipped_keys;
+    run->test->skipped_keys =
+        ceq_format(run->arena, "%s%s%s", before ? before : "", before ? ", " : "", key);
+}
+
+static bool lambda_is_optimal(ceq_reader *reader, runner *run, size_t agent, const ceq_item *lambda,
+                              const ceq_item *answers)
+{
+    const ceq_item *found = ceq_tree_get(answers, "lambda");
+    if (lambda->kind != CEQ_LIST || found->kind != CEQ_LIST || lambda->count != found->count)
+        return false;
+    mpq_t *weights = CEQ_TAKE(&reader->scratch, mpq_t, lambda->count + 1);
+    for (size_t j = 0; j <= lambda->count; j++)
+        *weights[j] = *ceq_read_number(reader, j ? &lambda->items[j - 1]
+                                                 : &(ceq_item){.count = 1, .text = "1"});
+    bool optimal;
+    mpq_srcptr best = ceq_read_number(reader, ceq_tree_get(answers, "best"));
+    if (!ceq_multipliers_are_optimal(&optimal, &run->setting, agent, weights, best, reader->error))
+        give_up(reader);
+    return optimal;
+}
+
+/* An entry is for the agent that it names, or else for the one in its place. */
+static void compare_agent(ceq_reader *reader, runner *run, const ceq_item *entry, size_t place)
+{
+    const ceq_index *names = &run->setting.instance->game.agent_names;
+    const ceq_item *expected[MAX_KEYS], *name = ceq_tree_get(entry, "name");
+    ceq_read_fields(reader, expected, entry, run->keys, 0);
+    size_t agent = name ? ceq_read_name(reader, names, name, "agent") : place;
+    if (agent >= names->count)
+        ceq_refuse(reader, entry, "the game has only %u agent%s; remove this entry", names->count,
+                   names->count > 1 ? "s" : "");
+    for (size_t source = 1; source < ceq_answer_source_count; source++)
+        run->reports[source] = NULL;
+    for (size_t k = 0; run->keys[k]; k++) {
+        if (!expected[k] || expected[k] == name)
+            continue;
+        const char *key = run->keys[k],
+                   *path = ceq_format(&reader->scratch, "agents[%zu].%s", place, key);
+        size_t source = run->source_of[k];
+        if (!ceq_answer_sources[source].report) {
+            skip_key(run, path);
+            continue;
+        }
+        const ceq_item *report = report_of(reader, run, source, source ? names->keys[agent] : NULL);
+        const ceq_item *answers = &ceq_tree_get(report, "agents")->items[source ? 0 : agent];
+        const ceq_item *actual = ceq_tree_get(answers, key);
+        bool as_set = strstr(key, "vertices") || strstr(key, "facets") || !strcmp(key, "points");
+        bool match =
+            ceq_items_match(expected[k], actual, as_set) ||
+            (!strcmp(key, "lambda") && lambda_is_optimal(reader, run, agent, expected[k], answers));
+        record(run, path, expected[k], actual, match);
+    }
+}
+
+static void read_options(ceq_reader *reader, ceq_case_setting *setting, const ceq_item *item)
+{
+    enum { EPS, VIOLATION_EPS, STEP, GRID, ITERATIONS, FIELDS };
+    static const char *const keys[] = {"eps", "violation_eps", "step", "grid", "iterations", NULL};
+    const ceq_item *field[FIELDS];
+    ceq_read_fields(reader, field, item, keys, 0);
+    mpq_srcptr *numbers[] = {&setting->eps, &setting->violation_eps, &setting->step};
+    for (size_t i = EPS; i <= STEP; i++)
+        if (field[i] && mpq_sgn(*numbers[i] = ceq_read_number(reader, field[i])) < 0)
+            ceq_refuse(reader, field[i], "it is negative; write a number of at least 0");
+    setting->grid = field[GRID] ? ceq_read_count(reader, field[GRID], "grid steps", UINT32_MAX) : 0;
+    setting->iterations =
+        field[ITERATIONS] ? ceq_read_count(reader, field[ITERATIONS], "iterations", UINT32_MAX) : 0;
+}
+
+static void compare_all(ceq_reader *reader, void *context)
+{
+    enum { VERDICT, AGENTS, CLAIMS, OPTIONS, FIELDS };
+    static const char *const keys[] = {"verdict", "agents", "claims", "options", NULL};
+    runner *run = context;
+    for (size_t source = 0, count = 0; source < ceq_answer_source_count; source++)
+        for (const char *const *key = ceq_answer_sources[source].keys; *key; key++) {
+            run->source_of[count] = source;
+            run->keys[count++] = *key;
+        }
+    const ceq_item *field[FIELDS];
+    ceq_read_fields(reader, field, run->expect, keys, 0);
+    if (field[OPTIONS])
+        read_options(reader, &run->setting, field[OPTIONS]);
+    if (field[VERDICT]) {
+        const ceq_item *actual = ceq_tree_get(report_of(reader, run, 0, NULL), "verdict");
+        record(run, "verdict", field[VERDICT], actual,
+               ceq_items_match(field[VERDICT], actual, false));
+    }
+    if (field[AGENTS])
+        for (size_t i = 0;
+             i < ceq_expect(reader, field[AGENTS], CEQ_LIST, "a list of agents")->count; i++)
+            compare_agent(reader, run, &field[AGENTS]->items[i], i);
+    if (field[CLAIMS])
+        skip_key(run, "claims");
+}
+
+void ceq_run_case(ceq_case *test, ceq_arena *arena, const ceq_suite_options *options)
+{
+    ceq_instance *instance = CEQ_NEW(ceq_instance, 1);
+    ceq_error error = {0};
+    ceq_read_options read = {.snap = options->snap};
+    runner run = {
+        .test = test, .arena = arena, .setting = {.instance = instance, .suite = options}};
+    if (ceq_instance_load(instance, &test->path, 1, &read, &error))
+        run.expect = instance->document.part[CEQ_KEY_EXPECT];
+    if (run.expect && ceq_instance_build(instance, &read, &error)) {
+        ceq_reader reader = {
+            .arena = &instance->arena, .files = instance->document.files, .error = &error};
+        ceq_reader_run(&reader, compare_all, &run);
+    }
+    test->title = instance->title ? ceq_format(arena, "%s", instance->title) : NULL;
+    test->message = error.status ? ceq_format(arena, "%s", error.message) : NULL;
+    test->status = error.status == CEQ_BAD_INPUT ? CEQ_CASE_BAD_INPUT
+                   : test->mismatch_count        ? CEQ_CASE_FAILED
+                   : error.status                ? CEQ_CASE_UNDECIDED
+                   : test->compared              ? CEQ_CASE_PASSED
+                                                 : CEQ_CASE_SKIPPED;
+    ceq_instance_free(instance);
+}

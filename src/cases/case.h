@@ -1,0 +1,41 @@
+/* Running one regression case. */
+#ifndef CEQ_CASES_CASE_H
+#define CEQ_CASES_CASE_H
+
+#include "certeq/cases.h"
+#include "formats/instance.h"
+
+/* What a case's answers depend on: its `expect.options`, and those of the whole suite. */
+typedef struct {
+    const ceq_instance *instance;
+    const ceq_suite_options *suite;
+    mpq_srcptr eps, violation_eps, step; /* NULL where they are not given */
+    size_t grid, iterations;             /* 0 where they are not given */
+} ceq_case_setting;
+
+/* A command whose JSON report has some of the keys that `expect` may hold. */
+typedef struct {
+    const char *const *keys; /* for each agent; they end with NULL */
+    /* Writes the report for one agent, or for all if `agent` is NULL. Fails on bad input or at a
+     * limit. It is NULL if no command computes the keys. */
+    bool (*report)(FILE *out, const ceq_case_setting *setting, const char *agent, ceq_error *error);
+} ceq_answer_source;
+
+/* The first is `check`, which also gives the verdict. A key belongs to the first that has it. */
+extern const ceq_answer_source ceq_answer_sources[];
+extern const size_t ceq_answer_source_count;
+
+/* Whether the multipliers attain the best value as g(lambda). */
+bool ceq_multipliers_are_optimal(bool *optimal, const ceq_case_setting *setting, size_t agent,
+                                 mpq_t *weights, mpq_srcptr best, ceq_error *error);
+
+/* Numbers are equal by value, a map may leave keys out, and with `as_set` order does not count. */
+bool ceq_items_match(const ceq_item *expected, const ceq_item *actual, bool as_set);
+
+/* An item on one line, in the arena. */
+const char *ceq_item_text(ceq_arena *arena, const ceq_item *item);
+
+/* Fills in a case that has its path; its strings go in the arena. */
+void ceq_run_case(ceq_case *test, ceq_arena *arena, const ceq_suite_options *options);
+
+#endif

@@ -1,0 +1,150 @@
+/* The default engine, and enclosures. */
+#include "deviation/exact.h"
+#include "deviation/master.h"
+#include "support/numbers.h"
+
+static void take_obeying(ceq_solution *solution, const ceq_pool *pool)
+{
+    for (size_t j = 0; j < solution->width; j++)
+        ceq_range_narrow(&solution->obeying[j], pool->columns[0].low[j], pool->columns[0].high[j]);
+}
+
+/* Records what the master proved from above. */
+static void take_dual_side(ceq_solution *solution, const ceq_master *master)
+{
+    bool better = master->has_bound &&
+                  (!solution->best.has_high || mpq_cmp(master->bound, solution->best.high) <= 0);
+    if (better || master->has_ray)
+        ceq_rationals_set(solution->weights, master->weights, solution->width);
+    if (better)
+        ceq_range_narrow(&solution->best, NULL, master->bound);
+    solution->nothing_feasible |= master->has_ray;
+}
+
+/* Records the mixture of a low-sided master, if it is the best so far. */
+static bool take_primal_side(ceq_solution *solution, const ceq_master *master, ceq_error *error)
+{
+    if (!master->feasible ||
+        (solution->best.has_low && mpq_cmp(master->level, solution->best.low) < 0))
+        return true;
+    ceq_range_narrow(&solution->best, master->level, NULL);
+    ceq_mixture_clear(&solution->witness);
+    mpq_t weight;
+    mpq_init(weight);
+    bool going = true;
+    for (size_t k = 0; going && k < master->pool->count; k++)
+        if (ceq_master_weight(weight, master, k) && mpq_sgn(weight)) {
+            ceq_choice *choices;
+            going = ceq_pool_choices(&choices, master->pool, k, error);
+            ceq_mixture_add(&solution->witness, weight, choices);
+        }
+    mpq_clear(weight);
+    return going;
+}
+
+static bool optimise(ceq_solution *solution, ceq_pool *pool, ceq_error *error)
+{
+    take_obeying(solution, pool);
+    if (solution->nothing_feasible)
+        return true;
+    ceq_master master;
+    ceq_master_init(&master, pool, CEQ_LOW_SIDE);
+    bool going = ceq_master_optimise(&master, error);
+    take_dual_side(solution, &master);
+    going = take_primal_side(solution, &master, error) && going;
+    ceq_master_clear(&master);
+    return going;
+}
+
+bool ceq_enclose(ceq_solution *solution, ceq_problem *problem, long precision, ceq_error *error)
+{
+    bool doubles = precision == CEQ_DOUBLE_BITS;
+    ceq_pool pool = {.problem = problem,
+                     .rounded =
+                         doubles ? ceq_doubles_of(problem) : ceq_rounded_new(problem, precision)};
+    bool going = ceq_pool_price(&pool, NULL, error) && optimise(solution, &pool, error);
+    ceq_pool_clear(&pool);
+    if (!doubles)
+        ceq_rounded_free(pool.rounded);
+    return going;
+}
+
+/* Optimises in doubles, and puts the choices of the basic columns in the exact pool. */
+static bool guide(ceq_solution *solution, ceq_pool *floats, ceq_pool *exact, ceq_error *error)
+{
+    if (!ceq_pool_price(floats, NULL, error))
+        return false;
+    take_obeying(solution, floats);
+    ceq_master master;
+    ceq_master_init(&master, floats, CEQ_HIGH_SIDE);
+    bool going = ceq_master_optimise(&master, error);
+    take_dual_side(solution, &master);
+    mpq_t weight;
+    mpq_init(weight);
+    for (size_t k = 1; going && !master.has_ray && k < floats->count; k++)
+        if (ceq_master_weight(weight, &master, k))
+            going = ceq_pool_choices(&ceq_pool_extend(exact)->choices, floats, k, error);
+    mpq_clear(weight);
+    ceq_master_clear(&master);
+    return going;
+}
+
+typedef struct {
+    ceq_pool *pool;
+    ceq_error *errors;
+} evaluation;
+
+static void evaluate_column(void *context, size_t k)
+{
+    const evaluation *job = context;
+    ceq_column *column = &job->pool->columns[k];
+    ceq_exact_point(column->low, job->pool->problem, (ceq_strategy){.choices = column->choices},
+                    &job->errors[k]);
+}
+
+static bool evaluate_columns(ceq_pool *pool, ceq_error *error)
+{
+    const ceq_problem *problem = pool->problem;
+    evaluation job = {pool, CEQ_NEW(ceq_error, pool->count)};
+    ceq_show_progress(
+        problem->run,
+        (ceq_progress){.stage = "exact", .agent = problem->game->agent_names.keys[problem->index]});
+    ceq_parallel(problem->run, pool->count,
+                 10 * (double)(pool->count * problem->graph.count) * problem->node_work,
+                 evaluate_column, &job);
+    bool going = true;
+    for (size_t k = 0; going && k < pool->count; k++)
+        if (job.errors[k].status) {
+            *error = job.errors[k];
+            going = false;
+        }
+    ceq_free(job.errors);
+    return going;
+}
+
+/* After a stop, the columns in doubles still prove a lower bound. */
+static void salvage(ceq_solution *solution, ceq_pool *floats)
+{
+    ceq_master master;
+    ceq_master_init(&master, floats, CEQ_LOW_SIDE);
+    ceq_range_narrow(&solution->best, master.feasible ? master.level : NULL, NULL);
+    ceq_master_clear(&master);
+}
+
+bool ceq_solve_by_columns(ceq_solution *solution, ceq_problem *problem, ceq_error *error)
+{
+    if (!ceq_prepare_exact(problem, error))
+        return false;
+    ceq_pool floats = {.problem = problem}, exact = {.problem = problem};
+    ceq_pool_extend(&exact);
+    if (!ceq_is_tiny(problem) && problem->width > 1)
+        floats.rounded = ceq_doubles_of(problem);
+    bool going = (!floats.rounded || guide(solution, &floats, &exact, error)) &&
+                 evaluate_columns(&exact, error);
+    going = going && optimise(solution, &exact, error);
+    if (!going && floats.count)
+        salvage(solution, &floats);
+    ceq_pool_clear(&floats);
+    ceq_pool_clear(&exact);
+    return going;
+}

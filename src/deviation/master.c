@@ -1,0 +1,160 @@
+/* Row 0 of the master makes the weights of the columns sum to 1, and row j keeps slack j at least
+ * 0. The simplex has a surplus variable for each of those first, and then the pool's columns. */
+#include "deviation/master.h"
+
+#include "support/numbers.h"
+
+#include <math.h>
+
+static size_t width_of(const ceq_master *master)
+{
+    return master->pool->problem->width;
+}
+
+static mpq_t *point_of(const ceq_master *master, size_t column)
+{
+    const ceq_column *found = &master->pool->columns[column];
+    return master->side == CEQ_LOW_SIDE ? found->low : found->high;
+}
+
+static void solve(ceq_master *master)
+{
+    size_t width = width_of(master);
+    mpq_t *entries = master->duals;
+    for (; master->loaded < master->pool->count; master->loaded++) {
+        mpq_t *point = point_of(master, master->loaded);
+        ceq_rationals_set(entries, point, width);
+        mpq_set_ui(entries[0], 1, 1);
+        ceq_simplex_add(master->simplex, point[0], entries);
+    }
+    master->feasible = ceq_simplex_solve(master->simplex) == CEQ_LP_OPTIMAL;
+    ceq_simplex_duals(master->duals, master->simplex);
+    mpq_swap(master->level, master->duals[0]);
+    mpq_set_ui(master->duals[0], master->feasible, 1);
+    for (size_t j = 1; j < width; j++)
+        mpq_neg(master->duals[j], master->duals[j]);
+}
+
+void ceq_master_init(ceq_master *master, ceq_pool *pool, ceq_side side)
+{
+    size_t width = pool->problem->width;
+    *master = (ceq_master){.pool = pool,
+                           .side = side,
+                           .duals = ceq_rationals_new(width),
+                           .weights = ceq_rationals_new(width)};
+    mpq_inits(master->level, master->bound, NULL);
+    mpq_t *entries = master->duals;
+    mpq_set_ui(entries[0], 1, 1);
+    master->simplex = ceq_simplex_new(entries, width);
+    for (size_t j = 1; j < width; j++) {
+        mpq_set_ui(entries[j - 1], 0, 1);
+        mpq_set_si(entries[j], -1, 1);
+        ceq_simplex_add(master->simplex, entries[0], entries);
+    }
+    solve(master);
+}
+
+void ceq_master_clear(ceq_master *master)
+{
+    ceq_simplex_free(master->simplex);
+    ceq_rationals_free(master->duals, width_of(master));
+    ceq_rationals_free(master->weights, width_of(master));
+    mpq_clears(master->level, master->bound, NULL);
+}
+
+bool ceq_master_weight(mpq_t weight, const ceq_master *master, size_t column)
+{
+    mpq_set_ui(weight, 0, 1);
+    return column < master->loaded &&
+           ceq_simplex_value(weight, master->simplex, width_of(master) - 1 + column);
+}
+
+/* Where to price next. Duals swing widely from round to round, so in floats the query stays part
+ * of the way toward the best weights so far (Wentges), and is cut to the precision in use. */
+static void choose_query(mpq_t *query, const ceq_master *master, bool smooth)
+{
+    ceq_rationals_set(query, master->duals, width_of(master));
+    for (size_t j = 1; master->pool->rounded && j < width_of(master); j++) {
+        if (smooth) {
+            mpq_add(query[j], query[j], master->weights[j]);
+            mpq_div_2exp(query[j], query[j], 1);
+        }
+        if (mpq_sgn(query[j]))
+            ceq_round(query[j], query[j], 2,
+                      ceq_magnitude(query[j]) - master->pool->rounded->precision, -1);
+    }
+}
+
+/* Records what pricing at the query proved, from the column that it found. */
+static void take_bound(ceq_master *master, mpq_t *query, const ceq_column *column, mpq_t price)
+{
+    ceq_dot(price, query, column->high, width_of(master));
+    master->has_ray = !mpq_sgn(query[0]) && mpq_sgn(price) < 0;
+    bool better = mpq_sgn(query[0]) && (!master->has_bound || mpq_cmp(price, master->bound) < 0);
+    if (better || master->has_ray) {
+        master->has_bound = better;
+        mpq_set(master->bound, price);
+        ceq_rationals_set(master->weights, query, width_of(master));
+    }
+}
+
+/* The least gain in price that counts: 0 if exact, else a little of the width of the bounds. */
+static void find_tolerance(mpq_t tolerance, mpq_t width, const ceq_master *master, mpq_t *query,
+                           const ceq_column *column, mpq_srcptr high_price)
+{
+    if (!master->pool->rounded)
+        return;
+    ceq_dot(width, query, column->low, width_of(master));
+    mpq_sub(width, high_price, width);
+    mpq_div_2exp(tolerance, width, 7);
+}
+
+static void show_round(const ceq_master *master, size_t round)
+{
+    const ceq_problem *problem = master->pool->problem;
+    const ceq_rounded *rounded = master->pool->rounded;
+    if (!problem->run->control.progress)
+        return;
+    const char *stage = !rounded                                ? "exact"
+                        : rounded->precision == CEQ_DOUBLE_BITS ? "doubles"
+                                                                : "MPFR";
+    ceq_show_progress(problem->run,
+                      (ceq_progress){stage, problem->game->agent_names.keys[problem->index], round,
+                                     "best",
+                                     master->feasible ? mpq_get_d(master->level) : -INFINITY,
+                                     master->has_bound ? mpq_get_d(master->bound) : INFINITY});
+}
+
+bool ceq_master_optimise(ceq_master *master, ceq_error *error)
+{
+    ceq_pool *pool = master->pool;
+    mpq_t *query = ceq_rationals_new(width_of(master)), price, tolerance, width;
+    mpq_inits(price, tolerance, width, NULL);
+    bool going = true, helped = true, smooth = false;
+    for (size_t round = 1; !master->has_ray && (helped || smooth); round++) {
+        if (master->feasible && master->has_bound) { /* are the bounds as close as they can get? */
+            mpq_sub(price, master->bound, master->level);
+            if (master->side == CEQ_LOW_SIDE)
+                mpq_sub(price, price, width);
+            if (mpq_cmp(price, tolerance) <= 0)
+                break;
+        }
+        show_round(master, round);
+        smooth = helped && pool->rounded && master->has_bound;
+        choose_query(query, master, smooth);
+        going = ceq_pool_price(pool, query, error);
+        if (!going)
+            break;
+        take_bound(master, query, &pool->columns[pool->count - 1], price);
+        find_tolerance(tolerance, width, master, query, &pool->columns[pool->count - 1], price);
+        if (pool->rounded)
+            ceq_dot(price, master->duals, point_of(master, pool->count - 1), width_of(master));
+        mpq_sub(price, price, master->level);
+        helped = mpq_cmp(price, tolerance) > 0;
+        if (helped)
+            solve(master);
+    }
+    mpq_clears(price, tolerance, width, NULL);
+    ceq_rationals_free(query, width_of(master));
+    return going;
+}

@@ -1,0 +1,23 @@
+/* The deviation problem as one linear program, built from the rationals and the graph alone.
+ *
+ *   x(node)               the probability of reaching the node
+ *   y(node, told, played) x(node) times the probability of playing `played` when told `told`
+ *
+ * The rows are: for each node, x is what flows in; then one for each constraint; then for each
+ * decision that occurs, the y sum to x. Column n is x of node n. */
+#ifndef CEQ_DEVIATION_OCCUPANCY_H
+#define CEQ_DEVIATION_OCCUPANCY_H
+
+#include "deviation/problem.h"
+#include "lp/program.h"
+
+typedef struct {
+    ceq_lp lp;
+    size_t *first_y; /* the column for playing action 0 at each decision, or 0 if it never occurs */
+} ceq_occupancy;
+
+/* With `shortfall` the program instead minimises the largest violation, its last column. */
+void ceq_occupancy_init(ceq_occupancy *program, const ceq_problem *problem, bool shortfall);
+void ceq_occupancy_clear(ceq_occupancy *program);
+
+#endif

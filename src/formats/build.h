@@ -1,0 +1,37 @@
+/* Makes an instance in memory, for generators and for readers of other formats. Everything goes in
+ * the instance's arena. Tables start out with NULL entries, and all must be filled in. */
+#ifndef CEQ_FORMATS_BUILD_H
+#define CEQ_FORMATS_BUILD_H
+
+#include "formats/instance.h"
+
+typedef struct {
+    size_t horizon, states, agents;
+    const size_t *actions, *constraints; /* of each agent */
+} ceq_game_size;
+
+/* Fails if a size is 0 or past its limit. */
+bool ceq_size_is_allowed(const ceq_game_size *size, ceq_error *error);
+
+/* A game with default names and at_least constraints, and as yet no numbers. */
+void ceq_build_game(ceq_game *game, ceq_arena *arena, const ceq_game_size *size);
+
+/* Replaces names by the given ones, which are distinct and as many. */
+void ceq_rename(ceq_index *names, ceq_arena *arena, const char *const *given);
+
+ceq_table ceq_build_table(ceq_arena *arena, ceq_shape shape, size_t width);
+
+/* Room for `count` distributions that have `entries` positive probabilities in all. Fill them in
+ * in order: each one's outcomes by increasing state, at least one for each. */
+ceq_distributions ceq_build_distributions(ceq_arena *arena, ceq_shape shape, size_t count,
+                                          size_t entries);
+void ceq_add_outcome(ceq_distributions *all, size_t distribution, size_t state,
+                     mpq_srcptr probability);
+
+/* A policy whose modes have no tables yet, and whose factors have none if it is a product.
+ * Once they are filled in, finish it; `listed` histories may then be added with ceq_add_row. */
+void ceq_build_policy(ceq_policy *policy, ceq_arena *arena, const ceq_game *game,
+                      ceq_policy_form form, size_t modes);
+void ceq_finish_policy(ceq_policy *policy, ceq_arena *arena, size_t listed);
+
+#endif

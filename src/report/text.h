@@ -1,0 +1,35 @@
+/* The pieces of reports for people: figures, tables and colour. */
+#ifndef CEQ_REPORT_TEXT_H
+#define CEQ_REPORT_TEXT_H
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "certeq/check.h"
+
+/* Strings are in the arena. */
+CEQ_PRINTF(2) const char *ceq_format(ceq_arena *arena, const char *format, ...);
+
+/* To so many significant digits, rounded down (-1), up (1) or to the nearest (0). */
+const char *ceq_decimal(ceq_arena *arena, mpq_srcptr value, int digits, int direction);
+
+/* Whether a fraction is short enough to show whole. */
+bool ceq_is_short(mpq_srcptr value);
+
+/* "3", "2/5 (0.4)", or with the middle of long integers left out, "14814...523/20000 (7.4e+27)". */
+const char *ceq_figure(ceq_arena *arena, mpq_srcptr value);
+
+/* The figure if it is exact, else its bounds in decimals, rounded outward. */
+const char *ceq_range_figure(ceq_arena *arena, const ceq_range *range);
+
+/* "a", "a and b", "a, b and c". */
+const char *ceq_enumeration(ceq_arena *arena, const char *const *words, size_t count);
+
+/* Writes rows of cells in aligned columns, indented. A NULL cell is empty. */
+void ceq_put_table(FILE *out, const char *const *cells, size_t rows, size_t columns);
+
+typedef enum { CEQ_PLAIN, CEQ_BOLD, CEQ_GOOD, CEQ_BAD, CEQ_DOUBTFUL } ceq_tone;
+
+/* Writes a line, which may hold users' text. */
+void ceq_put_line(FILE *out, const char *text, ceq_tone tone, bool colour);
+
+#endif
