@@ -1,0 +1,140 @@
+/* Reading documents: what is accepted, and what a refusal says. */
+#include "formats/instance.h"
+#include "tests/support/harness.h"
+
+#include <glob.h>
+
+SUITE(documents);
+
+#define ONE_AGENT "game: {agents: [{actions: 2, reward: [0, 1]}]}\n"
+
+Test(documents, each_refusal_names_its_place_and_cause)
+{
+    glob_t found;
+    cr_assert(!glob("source/tests/model/refused/*.yaml", 0, NULL, &found) && found.gl_pathc >= 16);
+    for (size_t i = 0; i < 2 * found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i / 2], *names = strchr(read_file(path), ':') + 2;
+        shell_result result =
+            shell_exits(2, "%s %s", i % 2 ? "certeq-verify" : "certeq check", path);
+        cr_assert_str_empty(result.out);
+        const char *place = strstr(result.err, path);
+        cr_assert(place && strspn(place + strlen(path), ":0123456789") >= 5, "%s", result.err);
+        for (size_t length; *names != '\n'; names += length + strspn(names + length, " |")) {
+            length = strcspn(names, " \n");
+            assert_contains(place + strlen(path), ceq_arena_copy(&test_arena, names, length));
+        }
+    }
+    globfree(&found);
+}
+
+Test(documents, more_faults_are_named)
+{
+    static const char *const faults[][2] = {
+        {"", "is empty"},
+        {"[1, 2]", "found a list"},
+        {"game: {agents: [", "not valid JSON or YAML"},
+        {"game:\n\tagents: []", "no tabs"},
+        {"title: caf\xe9", "text:1:11: not valid JSON or YAML"},
+        {ONE_AGENT "---\n" ONE_AGENT, "second document"},
+        {ONE_AGENT "version: 2", "reads version 1"},
+        {ONE_AGENT "polcy: 1", "did you mean \"policy\""},
+        {ONE_AGENT "policy: *nowhere", "no finished anchor"},
+        {ONE_AGENT "policy: &loop [*loop]", "no finished anchor"},
+        {ONE_AGENT "policy: {joint: [1, 0], product: [[1, 0]]}", "exactly one"},
+        {ONE_AGENT "policy: {joint: [1, 0], otherwise: [1, 0]}", "goes with"},
+        {ONE_AGENT "policy: {joint: [1, [0]]}", "policy.joint[1]: found a list"},
+        {ONE_AGENT "policy: {joint: }", "found nothing"},
+        {ONE_AGENT "policy: {product: [[1, 0], [1, 0]]}", "one table for each agent"},
+        {ONE_AGENT "policy: {memory: {start: a, modes: {a: {play: [1, 0], next: b}}}}",
+         "unknown mode \"b\""},
+        {ONE_AGENT "policy: {history: [{states: [0], play: [1, 0]}, {states: [0], play: [0, 1]}]}",
+         "listed twice"},
+        {ONE_AGENT "modifications: {m: {agent: 1, rules: [{step: 2, play: 0}]}}", "no step 2"},
+        {"game: {horizon: 0, agents: []}", "at least 1"},
+        {"game: {states: 2, agents: [{actions: 1, reward: 0}]}", "\"initial\" is missing"},
+        {"game: {states: [a, a], agents: []}", "named twice"},
+        {"game: {states: [a, b], initial: {a: 1/2, a: 1/2}, agents: [{actions: 1, reward: 0}]}",
+         "repeated"},
+        {"game: {states: [a, b], initial: {a:1}, agents: [{actions: 1, reward: 0}]}",
+         "space after the colon"},
+        {"game: {horizon: 3, agents: [{actions: 1, reward: [[[1]], [[2]]]}]}",
+         "write 3, one for each step"}};
+    for (size_t i = 0; i < COUNT(faults); i++)
+        assert_contains(refusal(faults[i][0], CEQ_BAD_INPUT), faults[i][1]);
+}
+
+Test(documents, files_as_people_save_them_give_the_same_report)
+{
+    const char *clean = shell_exits(1, "certeq check cases/spellings.yaml --json").out;
+    static const char *const rewrites[] = {"sed 's/$/\\r/'", "(printf '\\357\\273\\277'; cat)",
+                                           "iconv -f UTF-8 -t UTF-16", "(echo ---; cat; echo ---)",
+                                           "(echo 'version: 1'; cat; echo '# the end')"};
+    for (size_t i = 0; i < COUNT(rewrites); i++)
+        cr_assert_str_eq(
+            shell_exits(1, "cat cases/spellings.yaml | %s | certeq check - --json", rewrites[i])
+                .out,
+            clean);
+}
+
+Test(documents, anchors_merges_and_the_order_of_keys_do_not_matter)
+{
+    write_file("game.yaml", "policy: {joint: 1/4}\n"
+                            "game:\n  agents:\n"
+                            "    - &first\n      constraints:\n"
+                            "        - {at_least: &least 0.6, reward: [[0, 1], [1, 2]]}\n"
+                            "        - {at_least: *least, reward: [[2, 1], [1, 0]]}\n"
+                            "      reward: [[0, 0], [1, 1]]\n      actions: 2\n"
+                            "    - {reward: [&row [0, 1], *row], <<: *first}\n");
+    cr_assert_str_eq(shell_exits(1, "certeq check game.yaml").out,
+                     shell_exits(1, "certeq check cases/appendix-c2.yaml").out);
+}
+
+Test(documents, json_that_libyaml_alone_refuses_is_read)
+{
+    ceq_instance *instance =
+        parse_instance("\t{\"title\":\"\\ud83d\\ude00 \\\\ud83d\\/\",\n\t\"game\":{\"agents\":"
+                       "[{\"actions\":1,\"reward\":0}]}}\n\t\n");
+    cr_assert_str_eq(instance->title, "\U0001F600 \\ud83d/");
+    ceq_instance_free(instance);
+}
+
+Test(documents, several_files_merge_by_key)
+{
+    write_file("game.yaml", "title: one\n" ONE_AGENT);
+    write_file("low.yaml", "title: two\npolicy: {joint: [1, 0]}");
+    write_file("high.yaml", "version: 1\npolicy: {joint: [0, 1]}");
+    shell_exits(1, "certeq check low.yaml game.yaml");
+    shell_exits(0, "certeq check --policy high.yaml game.yaml low.yaml");
+    assert_contains(shell_exits(2, "certeq check game.yaml low.yaml high.yaml").err, "--policy");
+    assert_contains(shell_exits(2, "certeq check game.yaml").err, "\"policy\"");
+    assert_contains(shell_exits(2, "certeq check game.yaml low.yaml --policy game.yaml").err,
+                    "--policy");
+}
+
+/* The mode "both" needs one agent to deviate and then the other. */
+Test(documents, a_policy_may_be_silent_where_only_two_deviators_lead)
+{
+    const char *text =
+        "game: {horizon: %d, agents: [{actions: 2, reward: 0}, {actions: 2, reward: 0}]}\n"
+        "policy: {memory: {start: none, modes: {\n"
+        "  none: {play: [[1, 0], [0, 0]], next: [[none, none], [first, both]]},\n"
+        "  first: {play: [[1, 0], [0, 0]], next: [[first, both], [%s, both]]},\n"
+        "  both: {play: 0, next: both}}}}";
+    ceq_instance_free(parse_instance(FORMAT(text, 3, "first")));
+    ceq_instance_free(parse_instance(FORMAT(text, 2, "both")));
+    assert_contains(refusal(FORMAT(text, 3, "both"), CEQ_BAD_INPUT),
+                    "step 3 in state \"0\" and mode \"both\"");
+}
+
+Test(documents, a_history_policy_costs_what_it_lists)
+{
+    ceq_instance *instance = parse_instance(
+        "game: {horizon: 300, agents: [{actions: 3, reward: [0, 1, 0]}]}\n"
+        "policy: {history: [{states: [0, 0], actions: [[2]], play: [0, 1, 0]}], otherwise: 1/3}");
+    cr_assert_eq(ceq_position_count(&instance->policy), 3);
+    cr_assert_eq(ceq_shape_rows(instance->game.agents->rewards->shape), 1);
+    ceq_check_result *result = check(instance, (ceq_check_options){0});
+    cr_assert_str_eq(spelling(result->agents->outcome.values->low), "902/9");
+    ceq_check_free(result);
+    ceq_instance_free(instance);
+}

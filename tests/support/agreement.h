@@ -1,0 +1,14 @@
+/* Assertions that two routes to a check's answer agree. */
+#ifndef CEQ_TESTS_AGREEMENT_H
+#define CEQ_TESTS_AGREEMENT_H
+
+#include "tests/support/harness.h"
+
+/* The verdict and every exact figure but the multipliers, which need not be unique. */
+void assert_same_answers(const ceq_check_result *a, const ceq_check_result *b, const char *label);
+
+/* certeq-verify accepts the result's certificate for the instance in `path`, with the result's
+ * verdict, and its figures where they are exact. */
+void assert_certified(const char *path, const ceq_check_result *result, const char *label);
+
+#endif

@@ -1,0 +1,137 @@
+/* For each rule of docs/certificates.md, a certificate that breaks it and no other. */
+#include "tests/support/harness.h"
+
+SUITE(checker);
+
+#define GAME "cases/shared-channel.yaml"
+#define LAMBDA "lambda: [1/4]"
+#define FIRST "{step: 1, state: idle, play: [[wait, send], send]}"
+#define OTHERS                                                                                     \
+    "{step: 2, state: idle, play: [[wait, send], send]}, {step: 2, state: busy, play: [[wait, "    \
+    "send], send]}"
+#define WITNESS(weights, first) "witness: {weights: " weights ", nodes: [" first ", " OTHERS "]}"
+#define GOOD_WITNESS WITNESS("[4/5, 1/5]", FIRST)
+#define LEFT(evidence) "{name: left, " evidence "}"
+#define WITH_NODE(node) LEFT(LAMBDA ", " WITNESS("[4/5, 1/5]", node))
+
+static shell_result verify(int status, const char *game, const char *agents, const char *options)
+{
+    write_file("certificate.yaml", FORMAT("certificate: {agents: [%s]}", agents));
+    return shell_exits(status, "certeq-verify %s certificate.yaml %s", game, options);
+}
+
+Test(checker, accepts_the_unbroken_certificate)
+{
+    const ceq_item *report =
+        parse_tree(verify(1, GAME, WITH_NODE(FIRST), "--agent left --json").out);
+    cr_assert_str_eq(text_at(report, "agents.0.gap"), "1/20");
+    verify(0, GAME, WITH_NODE(FIRST), "--agent left --eps 1/20");
+    verify(1, GAME, WITH_NODE(FIRST), "--agent left --eps 0.0499");
+}
+
+Test(checker, gives_the_reason_for_each_broken_rule)
+{
+    static const char *const broken[][2] = {
+        {"", "no evidence for agent \"left\""},
+        {"{name: middle, ray: []}", "unknown agent"},
+        {WITH_NODE(FIRST) ", " WITH_NODE(FIRST), "agent is listed twice"},
+        {LEFT(LAMBDA), "lambda and witness, or else a ray"},
+        {LEFT(GOOD_WITNESS), "lambda and witness, or else a ray"},
+        {LEFT("ray: [1], " LAMBDA), "lambda and witness, or else a ray"},
+        {LEFT("ray: [1], " GOOD_WITNESS), "lambda and witness, or else a ray"},
+        {LEFT("best: 1, " LAMBDA ", " GOOD_WITNESS), "unknown key \"best\""},
+        {LEFT("lambda: [-1/4], " GOOD_WITNESS), "a multiplier is negative"},
+        {LEFT("lambda: [1/4, 0], " GOOD_WITNESS), "one multiplier for each"},
+        {LEFT("lambda: [], " GOOD_WITNESS), "one multiplier for each"},
+        {LEFT(LAMBDA ", " WITNESS("[6/5, -1/5]", FIRST)), "a weight is negative"},
+        {LEFT(LAMBDA ", " WITNESS("[4/5, 1/6]", FIRST)), "do not sum to 1"},
+        {LEFT(LAMBDA ", " WITNESS("[5/6, 1/5]", FIRST)), "do not sum to 1"},
+        {LEFT(LAMBDA ", witness: {weights: [1, 0, 0], nodes: []}"), "at most 2 members"},
+        {WITH_NODE("{step: 1, play: [wait, send]}"), "or else step and state"},
+        {WITH_NODE("{step: 1, state: idle, mode: calm, play: [wait, send]}"),
+         "or else step and state"},
+        {WITH_NODE("{step: 1, states: [idle], play: [wait, send]}"), "or else step and state"},
+        {WITH_NODE("{step: 3, state: idle, play: [wait, send]}"), "there is no step 3"},
+        {WITH_NODE("{step: 1, state: busy, play: [wait, send]}"),
+         "no modification reaches this node"},
+        {WITH_NODE(FIRST ", " FIRST), "node is listed twice"},
+        {WITH_NODE("{step: 1, state: idle, play: [send]}"),
+         "one entry for each of the 2 recommendations"},
+        {WITH_NODE("{step: 1, state: idle, play: [[wait], send]}"),
+         "one action for each of the 2 weights"},
+        {WITH_NODE("{step: 1, state: idle, play: [jam, send]}"), "unknown action \"jam\""},
+        {LEFT(LAMBDA ", " WITNESS("[0.799, 0.201]", FIRST)), "the witness breaks a constraint"},
+        {LEFT("ray: [1]"), "the ray does not show"},
+        {LEFT("ray: [0]"), "the ray does not show"},
+        {LEFT(LAMBDA ", witness: {weights: [1], nodes: []}"), "both sides of eps"}};
+    for (size_t i = 0; i < COUNT(broken); i++) {
+        shell_result result = verify(4, GAME, broken[i][0], "--agent left");
+        assert_contains(result.err, broken[i][1]);
+        cr_assert_str_empty(result.out);
+    }
+}
+
+Test(checker, needs_evidence_for_every_agent)
+{
+    assert_contains(verify(4, GAME, WITH_NODE(FIRST), "--eps 1").err,
+                    "no evidence for agent \"right\"");
+}
+
+Test(checker, reports_a_range_where_the_bounds_do_not_meet)
+{
+    const char *loose = LEFT("lambda: [0], " WITNESS("[9/10, 1/10]", FIRST));
+    const ceq_item *agent =
+        item_at(parse_tree(verify(1, GAME, loose, "--agent left --json").out), "agents.0");
+    cr_assert_str_eq(text_at(agent, "gap_range.0"), "1/40");
+    cr_assert_str_eq(text_at(agent, "gap_range.1"), "1/4");
+    cr_assert_null(item_at(agent, "gap"));
+    verify(4, GAME, loose, "--agent left --eps 1/40");
+    verify(4, GAME, loose, "--agent left --eps 0.249");
+    verify(0, GAME, loose, "--agent left --eps 1/4");
+}
+
+/* A constraint that can just be met has a ray of value 0, which proves nothing. */
+Test(checker, a_ray_must_be_strictly_negative)
+{
+    assert_contains(verify(4, "cases/no-slater.yaml", "{name: 1, ray: [1]}", "").err,
+                    "the ray does not show");
+    assert_contains(
+        verify(1, "cases/nothing-feasible.yaml", "{name: 1, ray: [500, 1]}", "--eps 1e9").out,
+        "infeasible");
+}
+
+Test(checker, the_violation_has_its_own_tolerance)
+{
+    shell_exits(1, "certeq check cases/negative-gap.yaml --cert certificate.json");
+    static const struct {
+        const char *options;
+        int status;
+    } runs[] = {{"", 1},
+                {"--eps 1/2", 0},
+                {"--eps 0.49", 1},
+                {"--violation-eps 1/2", 0},
+                {"--eps 1 --violation-eps 0.49", 1}};
+    for (size_t i = 0; i < COUNT(runs); i++) {
+        shell_exits(runs[i].status, "certeq-verify cases/negative-gap.yaml certificate.json %s",
+                    runs[i].options);
+        shell_exits(runs[i].status, "certeq check cases/negative-gap.yaml %s", runs[i].options);
+    }
+}
+
+Test(checker, a_certificate_does_not_carry_over_to_another_policy)
+{
+    shell_exits(0, "certeq check cases/segment-end.yaml --cert certificate.json");
+    shell_exits(0, "certeq-verify cases/segment-end.yaml certificate.json");
+    shell_exits(4, "certeq-verify cases/segment-end-rounded.yaml certificate.json");
+}
+
+Test(checker, exits_0_only_after_a_check_and_a_written_report)
+{
+    shell_exits(0, "certeq check cases/chicken.yaml --cert certificate.json");
+    shell_exits(2, "certeq-verify cases/chicken.yaml");
+    shell_exits(2, "certeq-verify");
+    shell_exits(2, "certeq-verify cases/chicken.yaml certificate.json --help");
+    shell_exits(2, "certeq-verify cases/chicken.yaml certificate.json --eps -1");
+    shell_exits(2, "certeq-verify cases/chicken.yaml certificate.json >/dev/full");
+    assert_contains(shell_exits(0, "certeq-verify --help").out, "Example");
+}
