@@ -1,5 +1,6 @@
 /* Row 0 of the master makes the weights of the columns sum to 1, and row j keeps slack j at least
- * 0. The simplex has a surplus variable for each of those first, and then the pool's columns. */
+ * its margin. The simplex has a surplus variable for each of those first, then the variant's own
+ * variables, and then the pool's columns. Prices are net of the margins. */
 #include "deviation/master.h"
 
 #include "support/numbers.h"
@@ -17,6 +18,23 @@ static mpq_t *point_of(const ceq_master *master, size_t column)
     return master->side == CEQ_LOW_SIDE ? found->low : found->high;
 }
 
+static void deduct_margins(mpq_t price, const ceq_master *master, mpq_t *weights)
+{
+    if (!master->variant.margins)
+        return;
+    mpq_t owed;
+    mpq_init(owed);
+    ceq_dot(owed, weights + 1, master->variant.margins + 1, width_of(master) - 1);
+    mpq_sub(price, price, owed);
+    mpq_clear(owed);
+}
+
+static void price_of(mpq_t price, const ceq_master *master, mpq_t *weights, mpq_t *point)
+{
+    ceq_dot(price, weights, point, width_of(master));
+    deduct_margins(price, master, weights);
+}
+
 static void solve(ceq_master *master)
 {
     size_t width = width_of(master);
@@ -25,33 +43,57 @@ static void solve(ceq_master *master)
         mpq_t *point = point_of(master, master->loaded);
         ceq_rationals_set(entries, point, width);
         mpq_set_ui(entries[0], 1, 1);
-        ceq_simplex_add(master->simplex, point[0], entries);
+        mpq_set_ui(master->level, 0, 1);
+        ceq_simplex_add(master->simplex, master->variant.common_slack ? master->level : point[0],
+                        entries);
     }
     master->feasible = ceq_simplex_solve(master->simplex) == CEQ_LP_OPTIMAL;
     ceq_simplex_duals(master->duals, master->simplex);
     mpq_swap(master->level, master->duals[0]);
-    mpq_set_ui(master->duals[0], master->feasible, 1);
+    mpq_set_ui(master->duals[0], master->feasible && !master->variant.common_slack, 1);
     for (size_t j = 1; j < width; j++)
         mpq_neg(master->duals[j], master->duals[j]);
+    deduct_margins(master->level, master, master->duals);
 }
 
-void ceq_master_init(ceq_master *master, ceq_pool *pool, ceq_side side)
+/* Adds a variable with the entry `sign` in rows `begin` to `end` - 1. */
+static void add_variable(ceq_master *master, mpq_srcptr cost, size_t begin, size_t end, long sign)
+{
+    for (size_t j = 0; j < width_of(master); j++)
+        mpq_set_si(master->duals[j], begin <= j && j < end ? sign : 0, 1);
+    master->first = ceq_simplex_add(master->simplex, cost, master->duals) + 1;
+}
+
+void ceq_master_init_variant(ceq_master *master, ceq_pool *pool, ceq_side side, ceq_variant variant)
 {
     size_t width = pool->problem->width;
     *master = (ceq_master){.pool = pool,
                            .side = side,
+                           .variant = variant,
                            .duals = ceq_rationals_new(width),
                            .weights = ceq_rationals_new(width)};
     mpq_inits(master->level, master->bound, NULL);
-    mpq_t *entries = master->duals;
-    mpq_set_ui(entries[0], 1, 1);
-    master->simplex = ceq_simplex_new(entries, width);
-    for (size_t j = 1; j < width; j++) {
-        mpq_set_ui(entries[j - 1], 0, 1);
-        mpq_set_si(entries[j], -1, 1);
-        ceq_simplex_add(master->simplex, entries[0], entries);
+    if (variant.margins)
+        ceq_rationals_set(master->duals, variant.margins, width);
+    mpq_set_ui(master->duals[0], 1, 1);
+    master->simplex = ceq_simplex_new(master->duals, width);
+    mpq_ptr cost = master->level;
+    for (size_t j = 1; j < width; j++)
+        add_variable(master, cost, j, j + 1, -1);
+    for (size_t j = 1; variant.penalties && j < width; j++) {
+        mpq_neg(cost, variant.penalties[j]);
+        add_variable(master, cost, j, j + 1, 1);
+    }
+    for (long sign = -1; variant.common_slack && sign <= 1; sign += 2) { /* it has either sign */
+        mpq_set_si(cost, sign, 1);
+        add_variable(master, cost, 1, width, -sign);
     }
     solve(master);
+}
+
+void ceq_master_init(ceq_master *master, ceq_pool *pool, ceq_side side)
+{
+    ceq_master_init_variant(master, pool, side, (ceq_variant){0});
 }
 
 void ceq_master_clear(ceq_master *master)
@@ -66,7 +108,7 @@ bool ceq_master_weight(mpq_t weight, const ceq_master *master, size_t column)
 {
     mpq_set_ui(weight, 0, 1);
     return column < master->loaded &&
-           ceq_simplex_value(weight, master->simplex, width_of(master) - 1 + column);
+           ceq_simplex_value(weight, master->simplex, master->first + column);
 }
 
 /* Where to price next. Duals swing widely from round to round, so in floats the query stays part
@@ -88,9 +130,9 @@ static void choose_query(mpq_t *query, const ceq_master *master, bool smooth)
 /* Records what pricing at the query proved, from the column that it found. */
 static void take_bound(ceq_master *master, mpq_t *query, const ceq_column *column, mpq_t price)
 {
-    ceq_dot(price, query, column->high, width_of(master));
-    master->has_ray = !mpq_sgn(query[0]) && mpq_sgn(price) < 0;
-    bool better = mpq_sgn(query[0]) && (!master->has_bound || mpq_cmp(price, master->bound) < 0);
+    price_of(price, master, query, column->high);
+    master->has_ray = !master->feasible && mpq_sgn(price) < 0;
+    bool better = master->feasible && (!master->has_bound || mpq_cmp(price, master->bound) < 0);
     if (better || master->has_ray) {
         master->has_bound = better;
         mpq_set(master->bound, price);
@@ -104,7 +146,7 @@ static void find_tolerance(mpq_t tolerance, mpq_t width, const ceq_master *maste
 {
     if (!master->pool->rounded)
         return;
-    ceq_dot(width, query, column->low, width_of(master));
+    price_of(width, master, query, column->low);
     mpq_sub(width, high_price, width);
     mpq_div_2exp(tolerance, width, 7);
 }
@@ -120,7 +162,7 @@ static void show_round(const ceq_master *master, size_t round)
                                                                 : "MPFR";
     ceq_show_progress(problem->run,
                       (ceq_progress){stage, problem->game->agent_names.keys[problem->index], round,
-                                     "best",
+                                     master->variant.common_slack ? "slack" : "best",
                                      master->feasible ? mpq_get_d(master->level) : -INFINITY,
                                      master->has_bound ? mpq_get_d(master->bound) : INFINITY});
 }
@@ -148,7 +190,7 @@ bool ceq_master_optimise(ceq_master *master, ceq_error *error)
         take_bound(master, query, &pool->columns[pool->count - 1], price);
         find_tolerance(tolerance, width, master, query, &pool->columns[pool->count - 1], price);
         if (pool->rounded)
-            ceq_dot(price, master->duals, point_of(master, pool->count - 1), width_of(master));
+            price_of(price, master, master->duals, point_of(master, pool->count - 1));
         mpq_sub(price, price, master->level);
         helped = mpq_cmp(price, tolerance) > 0;
         if (helped)

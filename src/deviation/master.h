@@ -36,9 +36,19 @@ bool ceq_pool_choices(ceq_choice **choices, ceq_pool *pool, size_t column, ceq_e
  * guide, since a constraint that can only just be met stays feasible. */
 typedef enum { CEQ_LOW_SIDE, CEQ_HIGH_SIDE } ceq_side;
 
+/* Programs over the same columns as the deviation problem, which is the zeroed one. The vectors
+ * are indexed like a point, and their entry 0 is not used. */
+typedef struct {
+    mpq_t *margins;    /* if not NULL, slack j must be at least margin j */
+    mpq_t *penalties;  /* if not NULL, it may fall short at this price, which caps multiplier j */
+    bool common_slack; /* maximise the least slack beyond the margins, in place of V_0 */
+} ceq_variant;
+
 typedef struct {
     ceq_pool *pool;
     ceq_side side;
+    ceq_variant variant;
+    size_t first; /* the simplex's number for the pool's first column */
     ceq_simplex *simplex;
     size_t loaded;  /* columns of the pool that the simplex has */
     bool feasible;  /* whether they have a feasible mixture */
@@ -52,6 +62,8 @@ typedef struct {
 
 /* Also solves over the columns that the pool has. */
 void ceq_master_init(ceq_master *master, ceq_pool *pool, ceq_side side);
+void ceq_master_init_variant(ceq_master *master, ceq_pool *pool, ceq_side side,
+                             ceq_variant variant);
 void ceq_master_clear(ceq_master *master);
 
 /* Adds columns until the master is optimal, or until floats can do no better. */

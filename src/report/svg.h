@@ -1,0 +1,49 @@
+/* Plots as SVG, which follow the reader's light or dark scheme. A plot is one <svg> element with
+ * no ids and no prolog, so it is a file of its own or goes inline in HTML. */
+#ifndef CEQ_REPORT_SVG_H
+#define CEQ_REPORT_SVG_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct {
+    double x, y;
+} ceq_xy;
+
+/* The plot widens the range a little, and a range of one value more. On a logarithmic axis all
+ * values must be positive. */
+typedef struct {
+    const char *label;
+    double low, high;
+    bool logarithmic;
+} ceq_axis;
+
+typedef enum { CEQ_INK, CEQ_BLUE, CEQ_GREEN, CEQ_ORANGE, CEQ_RED, CEQ_PURPLE } ceq_colour;
+typedef enum { CEQ_DOT, CEQ_RING, CEQ_SQUARE, CEQ_DIAMOND } ceq_marker;
+
+typedef struct {
+    const char *legend; /* NULL to leave it out of the legend */
+    ceq_colour colour;
+    ceq_marker marker; /* of points */
+    bool dashed;       /* of lines */
+} ceq_pen;
+
+typedef struct {
+    FILE *out;
+    ceq_axis x, y; /* as widened */
+    size_t legend_rows, entries;
+} ceq_plot;
+
+/* Draws the title and the axes, with room below for a legend of so many entries. */
+ceq_plot ceq_plot_begin(FILE *out, const char *title, ceq_axis x, ceq_axis y, size_t legend_size);
+void ceq_plot_end(ceq_plot *plot);
+
+/* Points must be within the axes. Later calls draw over earlier ones. */
+void ceq_plot_line(ceq_plot *plot, const ceq_xy *points, size_t count, ceq_pen pen);
+void ceq_plot_polygon(ceq_plot *plot, const ceq_xy *points, size_t count, ceq_pen pen);
+void ceq_plot_points(ceq_plot *plot, const ceq_xy *points, size_t count, ceq_pen pen);
+
+/* Text above a point or below it, on the side that has more room. */
+void ceq_plot_label(ceq_plot *plot, ceq_xy point, const char *text, bool below);
+
+#endif
