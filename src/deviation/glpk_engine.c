@@ -4,29 +4,34 @@
 #include "deviation/solution.h"
 #include "support/numbers.h"
 
-/* The solution of the program's equations under a deterministic modification, and its point. */
+/* Solves the program's equations under a deterministic modification: the y that it plays at each
+ * decision, and its point. */
 static void follow(mpq_t *occupancy, mpq_t *point, const ceq_occupancy *program,
                    const ceq_problem *problem, const ceq_choice *choices)
 {
     const ceq_lp *lp = &program->lp;
     mpq_t *activity = ceq_rationals_new(lp->row_count);
+    mpq_t x;
+    mpq_init(x);
     mpq_set_ui(point[0], 0, 1);
     for (size_t node = 0; node < problem->graph.count; node++) {
-        mpq_sub(occupancy[node], lp->rows[node].constant, activity[node]);
+        mpq_sub(x, lp->rows[node].constant, activity[node]);
         for (size_t told = 0; told < problem->actions; told++) {
-            size_t first = program->first_y[node * problem->actions + told];
+            size_t i = node * problem->actions + told, first = program->first_y[i];
             if (!first)
                 continue;
             const ceq_lp_line *column =
                 &lp->columns[first + ceq_played(problem, choices, node, told)];
-            ceq_add_product(point[0], column->constant, occupancy[node]);
-            for (size_t i = 0; i < column->count; i++)
-                ceq_add_product(activity[column->entries[i].index], column->entries[i].value,
-                                occupancy[node]);
+            ceq_shift(occupancy[i], x, program->unit[i]);
+            ceq_add_product(point[0], column->constant, occupancy[i]);
+            for (size_t k = 0; k < column->count; k++)
+                ceq_add_product(activity[column->entries[k].index], column->entries[k].value,
+                                occupancy[i]);
         }
     }
     for (size_t j = 1, row = problem->graph.count; j < problem->width; j++, row++)
         mpq_sub(point[j], activity[row], lp->rows[row].constant);
+    mpq_clear(x);
     ceq_rationals_free(activity, lp->row_count);
 }
 
@@ -50,7 +55,7 @@ static ceq_choice *choose_within(mpq_t *solution, const ceq_occupancy *program,
 static void decompose(ceq_mixture *mixture, mpq_t *solution, const ceq_occupancy *program,
                       const ceq_problem *problem)
 {
-    mpq_t *occupancy = ceq_rationals_new(problem->graph.count),
+    mpq_t *occupancy = ceq_rationals_new(problem->decisions),
           *point = ceq_rationals_new(problem->width);
     mpq_t left, weight, ratio;
     mpq_inits(left, weight, ratio, NULL);
@@ -59,33 +64,31 @@ static void decompose(ceq_mixture *mixture, mpq_t *solution, const ceq_occupancy
         follow(occupancy, point, program, problem, choices);
         mpq_set(weight, left);
         for (size_t i = 0; i < problem->decisions; i++)
-            if (program->first_y[i] && mpq_sgn(occupancy[i / problem->actions])) {
-                mpq_div(ratio, solution[program->first_y[i] + choices[i]],
-                        occupancy[i / problem->actions]);
+            if (program->first_y[i] && mpq_sgn(occupancy[i])) {
+                mpq_div(ratio, solution[program->first_y[i] + choices[i]], occupancy[i]);
                 if (mpq_cmp(ratio, weight) < 0)
                     mpq_set(weight, ratio);
             }
         mpq_neg(ratio, weight);
         for (size_t i = 0; i < problem->decisions; i++)
             if (program->first_y[i])
-                ceq_add_product(solution[program->first_y[i] + choices[i]], ratio,
-                                occupancy[i / problem->actions]);
+                ceq_add_product(solution[program->first_y[i] + choices[i]], ratio, occupancy[i]);
         ceq_mixture_add(mixture, weight, choices);
     }
     mpq_clears(left, weight, ratio, NULL);
-    ceq_rationals_free(occupancy, problem->graph.count);
+    ceq_rationals_free(occupancy, problem->decisions);
     ceq_rationals_free(point, problem->width);
 }
 
 static void evaluate_policy(ceq_solution *solution, const ceq_occupancy *program,
                             const ceq_problem *problem)
 {
-    mpq_t *occupancy = ceq_rationals_new(problem->graph.count),
+    mpq_t *occupancy = ceq_rationals_new(problem->decisions),
           *point = ceq_rationals_new(problem->width);
     follow(occupancy, point, program, problem, NULL);
     for (size_t j = 0; j < problem->width; j++)
         ceq_range_narrow(&solution->obeying[j], point[j], point[j]);
-    ceq_rationals_free(occupancy, problem->graph.count);
+    ceq_rationals_free(occupancy, problem->decisions);
     ceq_rationals_free(point, problem->width);
 }
 

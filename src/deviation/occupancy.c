@@ -4,6 +4,7 @@
 #include "support/numbers.h"
 
 typedef struct {
+    ceq_occupancy *program;
     ceq_lp *lp;
     const ceq_problem *problem;
     bool shortfall;
@@ -75,17 +76,33 @@ static size_t sum_over_others(builder *build, size_t step, uint32_t position, si
     return count;
 }
 
-/* Returns the decision's first column. */
-static size_t add_decision(builder *build, size_t step, size_t node, size_t told)
+static long unit_of(builder *build, size_t node, size_t told)
+{
+    const ceq_problem *problem = build->problem;
+    mpq_srcptr *play = problem->policy->rows[problem->nodes[node].row];
+    mpq_ptr chance = build->earned[0];
+    mpq_set_ui(chance, 0, 1);
+    for (size_t drawn = 0; drawn < problem->game->joint_actions; drawn++)
+        if (ceq_action_in(problem->agent, drawn) == told)
+            mpq_add(chance, chance, play[drawn]);
+    return ceq_magnitude(chance) - 1;
+}
+
+static void add_decision(builder *build, size_t step, size_t node, size_t told)
 {
     const ceq_problem *problem = build->problem;
     uint32_t position = problem->graph.position[node];
     char name[96];
     snprintf(name, sizeof name, "told_%zu_%u_%zu", step + 1, position, told);
     size_t row = ceq_lp_add_row(build->lp, name, true, build->zero);
-    ceq_lp_set(build->lp, row, node, build->minus_one);
+    long unit = build->program->unit[node * problem->actions + told] = unit_of(build, node, told);
+    build->program->first_y[node * problem->actions + told] = build->lp->column_count;
+    ceq_shift(build->earned[0], build->minus_one, unit);
+    ceq_lp_set(build->lp, row, node, build->earned[0]);
     for (size_t played = 0; played < problem->actions; played++) {
         size_t count = sum_over_others(build, step, position, told, played);
+        for (size_t j = 0; j < problem->width; j++)
+            ceq_shift(build->earned[j], build->earned[j], -unit);
         snprintf(name, sizeof name, "y_%zu_%u_%zu_%zu", step + 1, position, told, played);
         size_t column =
             ceq_lp_add_column(build->lp, name, build->shortfall ? build->zero : build->earned[0]);
@@ -98,18 +115,20 @@ static size_t add_decision(builder *build, size_t step, size_t node, size_t told
         for (size_t i = 0; i < count; i++) {
             mpq_ptr flow = build->flow[build->reached[i]];
             mpq_neg(flow, flow);
+            ceq_shift(flow, flow, -unit);
             ceq_lp_set(build->lp, ceq_graph_find(&problem->graph, step + 1, build->reached[i]),
                        column, flow);
             mpq_set_ui(flow, 0, 1);
         }
     }
-    return build->lp->column_count - problem->actions;
 }
 
 void ceq_occupancy_init(ceq_occupancy *program, const ceq_problem *problem, bool shortfall)
 {
-    *program = (ceq_occupancy){.first_y = CEQ_NEW(size_t, problem->decisions)};
-    builder build = {.lp = &program->lp,
+    *program = (ceq_occupancy){.first_y = CEQ_NEW(size_t, problem->decisions),
+                               .unit = CEQ_NEW(long, problem->decisions)};
+    builder build = {.program = program,
+                     .lp = &program->lp,
                      .problem = problem,
                      .shortfall = shortfall,
                      .earned = ceq_rationals_new(problem->width),
@@ -125,8 +144,7 @@ void ceq_occupancy_init(ceq_occupancy *program, const ceq_problem *problem, bool
              node++)
             for (size_t told = 0; told < problem->actions; told++)
                 if (problem->supports[problem->nodes[node].row].told[told])
-                    program->first_y[node * problem->actions + told] =
-                        add_decision(&build, step, node, told);
+                    add_decision(&build, step, node, told);
     size_t column = shortfall ? ceq_lp_add_column(build.lp, "shortfall", build.minus_one) : 0;
     for (size_t j = 1; shortfall && j < problem->width; j++)
         ceq_lp_set(build.lp, problem->graph.count + j - 1, column, build.one);
@@ -140,6 +158,7 @@ void ceq_occupancy_clear(ceq_occupancy *program)
 {
     ceq_lp_clear(&program->lp);
     ceq_free(program->first_y);
+    ceq_free(program->unit);
 }
 
 bool ceq_instance_write_lp(FILE *out, const ceq_instance *instance, const char *agent,
@@ -158,13 +177,12 @@ bool ceq_instance_write_lp(FILE *out, const ceq_instance *instance, const char *
     ceq_occupancy program;
     ceq_problem_init(&problem, &instance->policy, first, &run);
     ceq_occupancy_init(&program, &problem, false);
-    fprintf(
-        out,
-        "\\ The best feasible deviation of agent number %zu.\n"
-        "\\ x_STEP_POSITION is the probability of a node. y_STEP_POSITION_TOLD_PLAYED is x times\n"
-        "\\ the probability of playing PLAYED when told TOLD. Steps count from 1, the rest from "
-        "0.\n",
-        first + 1);
+    fprintf(out,
+            "\\ The best feasible deviation of agent number %zu.\n"
+            "\\ x_STEP_POSITION is the probability of a node. Row told_STEP_POSITION_TOLD shares\n"
+            "\\ a multiple of it out among y_STEP_POSITION_TOLD_PLAYED, in proportion to the\n"
+            "\\ probability of playing PLAYED. Steps count from 1, and the rest from 0.\n",
+            first + 1);
     ceq_lp_write(out, &program.lp, fractions);
     ceq_occupancy_clear(&program);
     ceq_problem_clear(&problem);

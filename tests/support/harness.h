@@ -17,7 +17,7 @@ extern ceq_arena test_arena;
 
 /* Gives each test of the suite a time limit, and an empty working directory that has the links
  * `cases` and `source`. */
-#define SUITE(name) TestSuite(name, .init = enter_sandbox, .fini = leave_sandbox, .timeout = 300)
+#define SUITE(name) TestSuite(name, .init = enter_sandbox, .fini = leave_sandbox, .timeout = 180)
 void enter_sandbox(void);
 void leave_sandbox(void);
 
