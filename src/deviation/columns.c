@@ -1,6 +1,6 @@
 /* The default engine, and enclosures. */
-#include "deviation/exact.h"
-#include "deviation/master.h"
+#include "deviation/crossover.h"
+#include "deviation/pool.h"
 #include "support/numbers.h"
 
 static void take_obeying(ceq_solution *solution, const ceq_pool *pool)
@@ -89,39 +89,6 @@ static bool guide(ceq_solution *solution, ceq_pool *floats, ceq_pool *exact, ceq
     return going;
 }
 
-typedef struct {
-    ceq_pool *pool;
-    ceq_error *errors;
-} evaluation;
-
-static void evaluate_column(void *context, size_t k)
-{
-    const evaluation *job = context;
-    ceq_column *column = &job->pool->columns[k];
-    ceq_exact_point(column->low, job->pool->problem, (ceq_strategy){.choices = column->choices},
-                    &job->errors[k]);
-}
-
-static bool evaluate_columns(ceq_pool *pool, ceq_error *error)
-{
-    const ceq_problem *problem = pool->problem;
-    evaluation job = {pool, CEQ_NEW(ceq_error, pool->count)};
-    ceq_show_progress(
-        problem->run,
-        (ceq_progress){.stage = "exact", .agent = problem->game->agent_names.keys[problem->index]});
-    ceq_parallel(problem->run, pool->count,
-                 10 * (double)(pool->count * problem->graph.count) * problem->node_work,
-                 evaluate_column, &job);
-    bool going = true;
-    for (size_t k = 0; going && k < pool->count; k++)
-        if (job.errors[k].status) {
-            *error = job.errors[k];
-            going = false;
-        }
-    ceq_free(job.errors);
-    return going;
-}
-
 /* After a stop, the columns in doubles still prove a lower bound. */
 static void salvage(ceq_solution *solution, ceq_pool *floats)
 {
@@ -139,8 +106,13 @@ bool ceq_solve_by_columns(ceq_solution *solution, ceq_problem *problem, ceq_erro
     ceq_pool_extend(&exact);
     if (!ceq_is_tiny(problem) && problem->width > 1)
         floats.rounded = ceq_doubles_of(problem);
-    bool going = (!floats.rounded || guide(solution, &floats, &exact, error)) &&
-                 evaluate_columns(&exact, error);
+    bool going = !floats.rounded || guide(solution, &floats, &exact, error);
+    ceq_show_progress(
+        problem->run,
+        (ceq_progress){.stage = "exact", .agent = problem->game->agent_names.keys[problem->index]});
+    going = going && ceq_evaluate_columns(&exact, 0, error);
+    if (going && floats.rounded && !solution->nothing_feasible)
+        going = ceq_cross_over(&exact, error);
     going = going && optimise(solution, &exact, error);
     if (!going && floats.count)
         salvage(solution, &floats);

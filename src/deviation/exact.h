@@ -77,6 +77,23 @@ bool ceq_exact_point(mpq_t *point, const ceq_problem *problem, ceq_strategy stra
 bool ceq_exact_best(mpq_t *point, ceq_choice *choices, ceq_problem *problem, mpq_t *weights,
                     ceq_error *error);
 
+/* The runner-up at a near tie, and how playing it moves the point once the node is reached. That
+ * is over the growth of this and all later steps, times each reward's denominator. */
+typedef struct {
+    size_t decision;
+    ceq_choice action;
+    mpz_t *move;
+} ceq_swap;
+
+typedef struct {
+    size_t count, capacity;
+    ceq_swap *all;
+} ceq_swaps;
+
+/* ceq_exact_best, which also appends the swaps, in no fixed order, for the caller to free. */
+bool ceq_exact_best_with_swaps(mpq_t *point, ceq_choice *choices, ceq_swaps *swaps,
+                               ceq_problem *problem, mpq_t *weights, ceq_error *error);
+
 /* Turns the values totals[j] / (denominator x the denominator of reward j) into a point. */
 void ceq_point_from_totals(mpq_t *point, const ceq_problem *problem, mpz_t *totals,
                            mpz_srcptr denominator);

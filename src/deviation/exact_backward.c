@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const ceq_problem *problem;
     ceq_choice *choices;
+    ceq_swaps *swaps;     /* or NULL */
     mpz_t *weights;       /* a positive multiple of them, for numerators */
     mpz_t *values, *next; /* [position][j] */
     mpz_t denominator;    /* of `next`, besides that of reward j */
@@ -56,24 +57,70 @@ static void expected_values(mpz_t *values, const backward *pass, workspace *spac
     }
 }
 
-/* The best action; among equals, the one told and then the first. */
-static ceq_choice settle_tie(const backward *pass, workspace *space, size_t told)
+/* Sets the workspace's difference and price: what `played` earns above `other` when told `told`. */
+static void compare_actions(const backward *pass, workspace *space, size_t told, size_t played,
+                            size_t other)
 {
     const ceq_problem *problem = pass->problem;
-    size_t best = told;
+    mpz_set_si(space->price, -1);
+    ceq_visit_play(&space->visit, problem, told, played, NULL);
+    ceq_visit_play(&space->visit, problem, told, other, space->price);
+    expected_values(space->difference, pass, space);
+    ceq_visit_forget(&space->visit, problem);
+    mpz_set_ui(space->price, 0);
+    for (size_t j = 0; j < problem->width; j++)
+        mpz_addmul(space->price, pass->weights[j], space->difference[j]);
+}
+
+/* Whether the terms of the price cancel to a few parts in a million. */
+static bool nearly_cancels(const backward *pass, const workspace *space)
+{
+    for (size_t j = 0; j < pass->problem->width; j++)
+        if (mpz_sgn(space->difference[j]) && mpz_sgn(pass->weights[j]) &&
+            (!mpz_sgn(space->price) ||
+             mpz_sizeinbase(space->price, 2) + 16 <
+                 mpz_sizeinbase(space->difference[j], 2) + mpz_sizeinbase(pass->weights[j], 2)))
+            return true;
+    return false;
+}
+
+static void record_swap(const backward *pass, workspace *space, size_t decision, size_t best)
+{
+    const ceq_problem *problem = pass->problem;
     for (size_t played = 0; played < problem->actions; played++) {
+        if (played == best)
+            continue;
+        compare_actions(pass, space, decision % problem->actions, played, best);
+        if (!nearly_cancels(pass, space))
+            continue;
+        mpz_t *move = ceq_integers_new(problem->width);
+        for (size_t j = 0; j < problem->width; j++) {
+            mpz_mul(move[j], space->difference[j], space->visit.cofactor);
+            mpz_mul_si(move[j], move[j], ceq_sense(problem->agent, j));
+        }
+#pragma omp critical(ceq_swaps)
+        {
+            CEQ_RESERVE(pass->swaps->all, pass->swaps->capacity, pass->swaps->count + 1);
+            pass->swaps->all[pass->swaps->count++] = (ceq_swap){decision, (ceq_choice)played, move};
+        }
+        return;
+    }
+}
+
+/* The best action; among equals, the one told and then the first. */
+static ceq_choice settle_tie(const backward *pass, workspace *space, size_t node, size_t told)
+{
+    size_t best = told;
+    bool close = false;
+    for (size_t played = 0; played < pass->problem->actions; played++) {
         if (played == told)
             continue;
-        mpz_set_si(space->price, -1);
-        ceq_visit_play(&space->visit, problem, told, played, NULL);
-        ceq_visit_play(&space->visit, problem, told, best, space->price);
-        expected_values(space->difference, pass, space);
-        ceq_visit_forget(&space->visit, problem);
-        mpz_set_ui(space->price, 0);
-        for (size_t j = 0; j < problem->width; j++)
-            mpz_addmul(space->price, pass->weights[j], space->difference[j]);
+        compare_actions(pass, space, told, played, best);
+        close = close || (pass->swaps && nearly_cancels(pass, space));
         best = mpz_sgn(space->price) > 0 ? played : best;
     }
+    if (close)
+        record_swap(pass, space, node * pass->problem->actions + told, best);
     return (ceq_choice)best;
 }
 
@@ -92,7 +139,8 @@ static void solve_piece(void *context, size_t piece)
         const bool *occurs = space->visit.support->told;
         for (size_t told = 0; told < problem->actions; told++)
             if (choices[told] == CEQ_TIED)
-                choices[told] = occurs[told] ? settle_tie(pass, space, told) : (ceq_choice)told;
+                choices[told] =
+                    occurs[told] ? settle_tie(pass, space, node, told) : (ceq_choice)told;
         for (size_t told = 0; told < problem->actions; told++)
             if (occurs[told])
                 ceq_visit_play(&space->visit, problem, told, choices[told], NULL);
@@ -167,12 +215,13 @@ static void mark_ties(ceq_choice *choices, ceq_problem *problem, mpq_t *weights)
         ceq_rounded_sweep(ceq_doubles_of(problem), NULL, NULL, choices, weights, CEQ_MARK_TIES);
 }
 
-bool ceq_exact_best(mpq_t *point, ceq_choice *choices, ceq_problem *problem, mpq_t *weights,
-                    ceq_error *error)
+bool ceq_exact_best_with_swaps(mpq_t *point, ceq_choice *choices, ceq_swaps *swaps,
+                               ceq_problem *problem, mpq_t *weights, ceq_error *error)
 {
     size_t width = problem->width, count = problem->positions * width;
     backward pass = {.problem = problem,
                      .choices = choices,
+                     .swaps = swaps,
                      .weights = ceq_integers_new(width),
                      .values = ceq_integers_new(count),
                      .next = ceq_integers_new(count),
@@ -201,4 +250,10 @@ bool ceq_exact_best(mpq_t *point, ceq_choice *choices, ceq_problem *problem, mpq
     ceq_integers_free(pass.values, count);
     ceq_integers_free(pass.next, count);
     return finished;
+}
+
+bool ceq_exact_best(mpq_t *point, ceq_choice *choices, ceq_problem *problem, mpq_t *weights,
+                    ceq_error *error)
+{
+    return ceq_exact_best_with_swaps(point, choices, NULL, problem, weights, error);
 }

@@ -1,5 +1,11 @@
 /* The sweep in doubles, four lanes at a time. Each lane is rounded as a lone double would be, so
  * results do not depend on the processor's vector instructions. */
+
+/* The vectors are explicit. GCC's own would be along loops that are too short for them. */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("no-tree-vectorize", "fp-contract=off")
+#endif
+
 #include "deviation/rounded.h"
 #include "support/numbers.h"
 
@@ -8,8 +14,7 @@
 typedef double real;
 
 #define LANE_MULTIPLE 4
-typedef double block
-    __attribute__((vector_size(LANE_MULTIPLE * sizeof(double)), aligned(8), may_alias));
+typedef double block __attribute__((vector_size(LANE_MULTIPLE * sizeof(double)), aligned(8)));
 
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
     !defined(__SANITIZE_THREAD__)
@@ -57,6 +62,11 @@ static inline void add(real *x, const real *a)
 static inline void subtract(real *x, const real *a)
 {
     *x -= *a;
+}
+
+static inline bool greater(const real *a, const real *b)
+{
+    return *a > *b;
 }
 
 static inline double excess(const real *a, const real *b)

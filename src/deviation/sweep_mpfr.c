@@ -50,6 +50,11 @@ static void subtract(real *x, const real *a)
     mpfr_sub(x, x, a, MPFR_RNDN);
 }
 
+static bool greater(const real *a, const real *b)
+{
+    return mpfr_greater_p(a, b);
+}
+
 static double excess(const real *a, const real *b)
 {
     MPFR_DECL_INIT(difference, CEQ_DOUBLE_BITS);

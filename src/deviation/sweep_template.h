@@ -4,7 +4,7 @@
  *   take_reals(rounded, count)       zeros, in the arena
  *   set_rational(x, q, sign, shift)  x = sign q 2^shift
  *   get_rational(q, x), magnitude(x) exactly, and as a double that is at least |x|
- *   add(x, a), subtract(x, a)
+ *   add(x, a), subtract(x, a), greater(a, b)
  *   excess(a, b)                     a - b in units of roundoff, as a double
  *   dot(x, a, b, lanes)
  *   combine(x, start, factors, vectors, index, count, lanes)
@@ -14,6 +14,9 @@
 #include "deviation/rounded.h"
 
 #include <math.h>
+
+/* Marking more ties than rounding requires is safe, and shows crossover the nearby ones. */
+enum { WIDER_TIES = 1024 };
 
 typedef struct {
     ceq_rounded *rounded;
@@ -84,59 +87,80 @@ static void fill(ceq_rounded *rounded)
 }
 
 /* Obeying wins a near tie, and then the first action does, so that noise seldom decides. */
-static inline size_t choose(const sweep *pass, const real *scores, size_t told, double chance,
-                            bool *tied)
+static size_t break_tie(const real *scores, size_t best, size_t told, double noise)
 {
-    size_t actions = pass->rounded->problem->actions, best = 0;
-    for (size_t played = 1; played < actions; played++)
-        best = excess(&scores[played], &scores[best]) > 0 ? played : best;
-    size_t chosen = best, rivals = 0;
-    for (size_t played = actions; played-- > 0;) {
-        double behind = excess(&scores[best], &scores[played]);
-        chosen = behind <= chance * pass->noise ? played : chosen;
-        rivals += behind <= chance * pass->doubt + 0x1p-800; /* the last term covers underflow */
-    }
-    *tied = rivals > 1;
-    return excess(&scores[best], &scores[told]) <= chance * pass->noise ? told : chosen;
+    size_t first = 0;
+    while (excess(&scores[best], &scores[first]) > noise)
+        first++;
+    return excess(&scores[best], &scores[told]) <= noise ? told : first;
 }
 
-static inline void sweep_node(const sweep *pass, size_t n, real *scratch, size_t lanes)
+/* `chance` is that of being so told, by which the scores and their errors are scaled. */
+static inline size_t choose(const sweep *pass, const real *scores, size_t actions, size_t told,
+                            double chance, bool *tied)
 {
-    const ceq_rounded *rounded = pass->rounded;
-    const ceq_problem *problem = rounded->problem;
-    const ceq_node *node = &problem->nodes[n];
-    const ceq_support *support = &problem->supports[node->row];
-    size_t actions = problem->actions, others = support->count, across = padded(actions);
-    const size_t *first = ceq_moves(problem, pass->step, node);
-    const real *transitions = rounded->transitions, *play = rounded->play[node->row];
-    const real *rewards = (const real *)rounded->rewards +
-                          ceq_shape_row(rounded->reward_shape, pass->step, node->state) *
-                              problem->game->joint_actions * lanes;
-    real *scores = scratch, *prices = scores + across; /* [others][played] */
-    real *worth = prices + others * across;            /* [played][others][lane] */
-
+    size_t best = 0, rivals = 0;
+    real top = scores[0]; /* only read, so that it may share MPFR's digits */
+    for (size_t played = 1; played < actions; played++) {
+        bool better = greater(&scores[played], &top);
+        best = better ? played : best;
+        top = better ? scores[played] : top;
+    }
+    double doubt = chance * pass->doubt + 0x1p-800; /* the last term covers underflow */
     for (size_t played = 0; played < actions; played++)
-        for (size_t k = 0; k < others; k++) {
-            size_t joint = support->others[k] + played * problem->agent->stride;
-            size_t begin = first ? first[joint] : 0, end = first ? first[joint + 1] : 0;
-            real *vector = &worth[(played * others + k) * lanes];
-            combine(vector, &rewards[joint * lanes], &transitions[begin], pass->next,
-                    first ? node->child + (begin - first[0]) : NULL, end - begin, lanes);
-            dot(&prices[k * across + played], vector, pass->weights, lanes);
+        rivals += excess(&top, &scores[played]) <= doubt;
+    *tied = rivals > 1;
+    return *tied ? break_tie(scores, best, told, chance * pass->noise) : best;
+}
+
+/* worth[played][others] is the vector of values from here on, and prices[others][played] its price.
+ */
+static inline void value_joint_actions(real *worth, real *prices, const sweep *pass, ceq_node node,
+                                       size_t actions, size_t lanes)
+{
+    const ceq_problem *problem = pass->rounded->problem;
+    const ceq_support support = problem->supports[node.row];
+    const size_t *first = ceq_moves(problem, pass->step, &node), stride = problem->agent->stride;
+    size_t start = first ? first[0] : 0,
+           row = ceq_shape_row(pass->rounded->reward_shape, pass->step, node.state);
+    const real *transitions = (const real *)pass->rounded->transitions + start;
+    const real *rewards =
+        (const real *)pass->rounded->rewards + row * problem->game->joint_actions * lanes;
+    for (size_t k = 0; k < support.count; k++)
+        for (size_t played = 0, joint = support.others[k]; played < actions;
+             played++, joint += stride) {
+            size_t begin = first ? first[joint] - start : 0,
+                   count = first ? first[joint + 1] - first[joint] : 0;
+            real *vector = &worth[(played * support.count + k) * lanes];
+            combine(vector, &rewards[joint * lanes], transitions + begin, pass->next,
+                    first ? node.child + begin : NULL, count, lanes);
+            dot(&prices[k * padded(actions) + played], vector, pass->weights, lanes);
         }
+}
+
+static inline void sweep_node(const sweep *pass, size_t n, real *scratch, size_t actions,
+                              size_t lanes)
+{
+    const ceq_problem *problem = pass->rounded->problem;
+    const ceq_node node = problem->nodes[n];
+    const ceq_support support = problem->supports[node.row];
+    const real *play = pass->rounded->play[node.row], *so_far = NULL;
+    size_t others = support.count, across = padded(actions);
+    real *scores = scratch, *prices = scores + across, *worth = prices + others * across;
     real *value = &pass->values[problem->graph.position[n] * lanes];
-    const real *so_far = NULL;
+    value_joint_actions(worth, prices, pass, node, actions, lanes);
     for (size_t told = 0; told < actions; told++) {
         size_t played = told;
         bool tied = false;
-        if (support->told[told] && pass->mode != CEQ_OBEY) {
+        if (support.told[told] && pass->mode != CEQ_OBEY) {
             combine(scores, NULL, &play[told * others], prices, NULL, others, across);
-            played = choose(pass, scores, told, magnitude(&play[actions * others + told]), &tied);
+            played = choose(pass, scores, actions, told, magnitude(&play[actions * others + told]),
+                            &tied);
         }
         if (pass->choices)
             pass->choices[n * actions + told] =
                 tied && pass->mode == CEQ_MARK_TIES ? CEQ_TIED : (ceq_choice)played;
-        if (support->told[told]) {
+        if (support.told[told]) {
             combine(value, so_far, &play[told * others], &worth[played * others * lanes], NULL,
                     others, lanes);
             so_far = value;
@@ -144,17 +168,38 @@ static inline void sweep_node(const sweep *pass, size_t n, real *scratch, size_t
     }
 }
 
+static inline void sweep_nodes(const sweep *pass, size_t piece, size_t actions, size_t lanes)
+{
+    size_t begin, end;
+    ceq_piece_of_step(&begin, &end, pass->rounded->problem, pass->step, piece, pass->pieces);
+    for (size_t n = begin; n < end; n++)
+        sweep_node(pass, n, pass->rounded->scratch[piece], actions, lanes);
+}
+
+/* Usual sizes get code of their own, in which the short loops are unrolled. */
+static inline void sweep_lanes(const sweep *pass, size_t piece, size_t lanes)
+{
+    size_t actions = pass->rounded->problem->actions;
+    if (LANE_MULTIPLE > 1 && actions == 2)
+        sweep_nodes(pass, piece, 2, lanes);
+    else if (LANE_MULTIPLE > 1 && actions == 3)
+        sweep_nodes(pass, piece, 3, lanes);
+    else if (LANE_MULTIPLE > 1 && actions == 4)
+        sweep_nodes(pass, piece, 4, lanes);
+    else
+        sweep_nodes(pass, piece, actions, lanes);
+}
+
 SWEEP_KERNEL static void sweep_piece(void *context, size_t piece)
 {
     const sweep pass = *(sweep *)context;
-    real *scratch = pass.rounded->scratch[piece];
-    size_t begin, end, lanes = pass.rounded->lanes;
-    ceq_piece_of_step(&begin, &end, pass.rounded->problem, pass.step, piece, pass.pieces);
-    for (size_t n = begin; n < end; n++)
-        if (lanes == LANE_MULTIPLE) /* the usual case gets code of its own */
-            sweep_node(&pass, n, scratch, LANE_MULTIPLE);
-        else
-            sweep_node(&pass, n, scratch, lanes);
+    size_t lanes = pass.rounded->lanes;
+    if (lanes == LANE_MULTIPLE)
+        sweep_lanes(&pass, piece, LANE_MULTIPLE);
+    else if (lanes == 2 * LANE_MULTIPLE)
+        sweep_lanes(&pass, piece, 2 * LANE_MULTIPLE);
+    else
+        sweep_lanes(&pass, piece, lanes);
 }
 
 static void sweep_step(sweep *pass)
@@ -220,7 +265,7 @@ static bool sweep_all(ceq_rounded *rounded, mpq_t *values, double *errors, ceq_c
             double local = rounded->roundings * (1 + spreads[j]);
             errors[j] += 5 * local + 2 * magnitude(&offsets[j]);
             pass.noise += magnitude(&pass.weights[j]) * local;
-            pass.doubt += magnitude(&pass.weights[j]) * 2 * errors[j];
+            pass.doubt += magnitude(&pass.weights[j]) * 2 * errors[j] * WIDER_TIES;
         }
         sweep_step(&pass);
         centre_step(&pass, offsets, spreads);
