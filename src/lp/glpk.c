@@ -7,13 +7,12 @@
  * with free variables z. They stay basic, so bases of the two programs correspond. The objective
  * is one more such row. Only the basis is taken from GLPK, and it is checked in GMP. */
 #include "base/text.h"
+#include "lp/guard.h"
 #include "lp/program.h"
 #include "support/numbers.h"
 
-#include <glpk.h>
 #include <limits.h>
 #include <math.h>
-#include <setjmp.h>
 
 enum { DIGIT_BITS = 52 };
 
@@ -27,20 +26,7 @@ typedef struct {
     mpq_t scaled, zero;
     mpz_t common, integer;
     int status;
-    jmp_buf escape;
 } session;
-
-static int silence(void *info, const char *text)
-{
-    (void)info;
-    (void)text;
-    return 1;
-}
-
-static void escape(void *info)
-{
-    longjmp(((session *)info)->escape, 1);
-}
 
 static glp_prob *new_problem(const ceq_lp *lp)
 {
@@ -51,18 +37,6 @@ static glp_prob *new_problem(const ceq_lp *lp)
     for (int k = 1; k <= (int)lp->column_count; k++)
         glp_set_col_bnds(problem, k, GLP_LO, 0, 0);
     return problem;
-}
-
-static glp_smcp settings(const session *glpk)
-{
-    glp_smcp parameters;
-    glp_init_smcp(&parameters);
-    parameters.msg_lev = GLP_MSG_OFF;
-    /* The exact simplex has no guard against cycling. */
-    parameters.it_lim =
-        (int)fmin(1000 + 20.0 * (double)(glpk->lp->row_count + glpk->lp->column_count), INT_MAX);
-    parameters.tm_lim = (int)fmax(1, fmin(1000 * ceq_seconds_left(glpk->run), INT_MAX));
-    return parameters;
 }
 
 static void take_basis(session *glpk, glp_prob *problem)
@@ -90,8 +64,9 @@ static double load_rounded(session *glpk, const ceq_lp_line *line)
                                              : mpq_get_d(glpk->scaled);
 }
 
-static void solve_rounded(session *glpk)
+static void solve_rounded(void *context)
 {
+    session *glpk = context;
     const ceq_lp *lp = glpk->lp;
     glp_prob *problem = new_problem(lp);
     for (size_t i = 0; i < lp->row_count; i++) {
@@ -102,7 +77,7 @@ static void solve_rounded(session *glpk)
     load_rounded(glpk, &glpk->objective);
     for (size_t i = 1; i <= glpk->objective.count; i++)
         glp_set_obj_coef(problem, glpk->index[i], glpk->value[i]);
-    glp_smcp parameters = settings(glpk);
+    glp_smcp parameters = ceq_glpk_settings(lp->row_count + lp->column_count, glpk->run);
     glp_adv_basis(problem, 0);
     glp_simplex(problem, &parameters);
     glpk->status = glp_get_status(problem);
@@ -158,8 +133,9 @@ static void load_digits(session *glpk, glp_prob *problem, const ceq_lp_line *lin
     }
 }
 
-static void solve_exactly(session *glpk)
+static void solve_exactly(void *context)
 {
+    session *glpk = context;
     const ceq_lp *lp = glpk->lp;
     glp_prob *problem = new_problem(lp);
     for (size_t k = 0; k < lp->column_count; k++)
@@ -169,7 +145,7 @@ static void solve_exactly(session *glpk)
     int value = add_free_column(problem);
     glp_set_obj_coef(problem, value, 1);
     load_digits(glpk, problem, &glpk->objective, glp_add_rows(problem, 1), value, false);
-    glp_smcp parameters = settings(glpk);
+    glp_smcp parameters = ceq_glpk_settings(lp->row_count + lp->column_count, glpk->run);
     if (glp_exact(problem, &parameters) == GLP_ESING) { /* rounding hid that it is singular */
         for (int i = 1; i <= (int)lp->row_count; i++)
             glp_set_row_stat(problem, i, GLP_BS);
@@ -180,23 +156,6 @@ static void solve_exactly(session *glpk)
     glpk->status = glp_get_status(problem);
     take_basis(glpk, problem);
     glp_delete_prob(problem);
-}
-
-/* If GLPK aborts, the last basis and status stand. Its environment belongs to this thread. */
-static void guarded(session *glpk, void (*solve)(session *))
-{
-    bool fresh = glp_init_env() == 0;
-    glp_term_hook(silence, NULL);
-    glp_error_hook(escape, glpk);
-    if (setjmp(glpk->escape)) {
-        glp_free_env();
-        return;
-    }
-    solve(glpk);
-    glp_error_hook(NULL, NULL);
-    glp_term_hook(NULL, NULL);
-    if (fresh)
-        glp_free_env();
 }
 
 ceq_lp_status ceq_lp_solve(mpq_t *x, mpq_t *y, const ceq_lp *lp, const ceq_run *run,
@@ -213,9 +172,10 @@ ceq_lp_status ceq_lp_solve(mpq_t *x, mpq_t *y, const ceq_lp *lp, const ceq_run *
     glpk.objective = ceq_lp_objective(lp, glpk.zero);
     for (size_t i = 0; i < lp->row_count; i++)
         glpk.slack_rows[i] = true;
-    guarded(&glpk, solve_rounded);
+    /* If GLPK aborts, the last basis and status stand. */
+    ceq_glpk_guarded(solve_rounded, &glpk);
     if (!ceq_stopped(run, NULL))
-        guarded(&glpk, solve_exactly);
+        ceq_glpk_guarded(solve_exactly, &glpk);
     ceq_lp_status status = ceq_lp_check_basis(x, y, lp, glpk.slack_rows, glpk.basic_columns, run)
                                ? CEQ_LP_OPTIMAL
                            : glpk.status == GLP_NOFEAS ? CEQ_LP_INFEASIBLE
