@@ -1,0 +1,13 @@
+/* What `audit` and `solve --method primal-dual` share. */
+#ifndef CEQ_CLI_AUDIT_H
+#define CEQ_CLI_AUDIT_H
+
+#include "certeq/solve.h"
+#include "cli/cli.h"
+
+/* Writes the plot and the report, frees both arguments, and returns the exit status. It exits with
+ * the error if the run was stopped. `plot` may be NULL. */
+int cli_report_run(const cli_arguments *arguments, ceq_audit_result *result, ceq_instance *instance,
+                   cli_output *plot, const ceq_error *error);
+
+#endif

@@ -1,0 +1,75 @@
+/* Judging a list of policies as a run of Algorithm 1: the multipliers follow from them by (12),
+ * and the oracle's eps is the largest gap in (11). */
+#ifndef CEQ_SOLVE_JUDGE_H
+#define CEQ_SOLVE_JUDGE_H
+
+#include "deviation/problem.h"
+#include "formats/instance.h"
+#include "solve/tally.h"
+
+enum { CEQ_MAX_ITERATIONS = 1000000000 };
+
+/* What Theorem 3 asks of an agent's rewards, once each at_most constraint is an at_least one. */
+typedef struct {
+    mpq_t objective_max;  /* r_0,max */
+    mpq_t norm_squared;   /* R_max^2 */
+    mpq_t box;            /* Lambda is the product of the intervals [0, box / xi_j] */
+    mpq_t slack_span;     /* the most by which the slacks of two policies differ, summed */
+    const char *negative; /* names a number that must not be negative and is, or is NULL */
+} ceq_reward_sizes;
+
+void ceq_reward_sizes_init(ceq_reward_sizes *sizes, const ceq_game *game, const ceq_agent *agent);
+void ceq_reward_sizes_clear(ceq_reward_sizes *sizes);
+
+/* What the judge knows of one agent so far. Counts of iterates are SIZE_MAX for "never". */
+typedef struct {
+    ceq_reward_sizes sizes;
+    bool xi_given;
+    mpq_t *weights;     /* (1, lambda_t) */
+    mpq_t lambda_error; /* bounds how far rounding has moved each multiplier */
+    size_t slack_bits;  /* of the longest denominator of a slack */
+    mpq_t oracle_eps, lambda_distance;
+    ceq_tally gaps, violations, *slacks;
+    ceq_tally room;      /* the largest common slack, beyond xi if the document gives that */
+    size_t first_stuck;  /* iterate at which no modification is feasible */
+    size_t first_narrow; /* at which none leaves slack xi */
+    ceq_error error;
+} ceq_account;
+
+typedef struct ceq_judge {
+    const ceq_instance *instance;
+    ceq_run run;
+    ceq_arena arena;
+    ceq_account *accounts;
+    size_t snapped_rows; /* of the game and the trace */
+    mpq_t largest_move;
+} ceq_judge;
+
+/* A policy, with what has been measured of it that does not depend on the multipliers. */
+typedef struct {
+    ceq_instance *instance;
+    struct ceq_view *views; /* one for each agent */
+} ceq_iterate;
+
+/* Takes over an instance from ceq_share_game. A zeroed iterate may be cleared. */
+ceq_iterate ceq_iterate_of(ceq_instance *instance);
+void ceq_iterate_clear(ceq_iterate *iterate);
+
+/* `planned` is T, for the usual step, or 0 if it is unknown and the options have a step. The result
+ * is NULL on failure. */
+ceq_audit_result *ceq_judge_start(const ceq_instance *instance, const ceq_audit_options *options,
+                                  size_t planned, ceq_run run, ceq_error *error);
+
+/* Takes the next policy, and steps the multipliers. It fails only at a limit. */
+bool ceq_judge_add(ceq_audit_result *result, ceq_iterate *iterate, ceq_error *error);
+
+/* Compares a trace's own multiplier with the present one. */
+void ceq_judge_compare(ceq_audit_result *result, size_t agent, size_t j, mpq_srcptr lambda);
+
+/* Fills in the means, bounds and claims. `limit` is what stopped the run, or NULL. */
+void ceq_judge_finish(ceq_audit_result *result, const ceq_error *limit);
+
+/* 1 / sqrt(count), or else a short fraction within a share of 2^-32 of it. */
+void ceq_usual_step(mpq_t step, size_t count);
+
+#endif
