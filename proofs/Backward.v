@@ -64,7 +64,8 @@ Theorem theorem_1_1 g π ε δ :
   equilibrium g ε δ π.
 Proof.
   intros G Π Free NoGain m M.
-  assert (Meets : forall δ π, meets g m δ π) by (intros ? ? j; unfold constraints; now rewrite Free).
+  assert (Meets : forall δ π, meets g m δ π)
+    by (intros ? ? j; unfold constraints; now rewrite Free).
   destruct (deterministic_suffices g m π G Π M) as (choice & C & Best). repeat split; [easy | |].
   - exists (deterministic choice). split; auto using deterministic_is_modification.
   - intros φ [Φ _]. eapply Qle_trans; eauto.

@@ -54,7 +54,8 @@ Theorem c2_deterministic m choice : In m (agents c2) -> is_choice c2 m choice ->
   meets c2 m 0 played -> V c2 m 0 played == V c2 m 0 uniform.
 Proof.
   intros M C played Meets.
-  assert (Told : In 0%nat (actions c2 m) /\ In 1%nat (actions c2 m) /\ constraints c2 m = [1; 2]%nat)
+  assert (Told : In 0%nat (actions c2 m) /\ In 1%nat (actions c2 m) /\
+                 constraints c2 m = [1; 2]%nat)
     by (destruct M as [<- | [<- | []]]; simpl; auto).
   destruct Told as (C0%(C (Start 0)) & C1%(C (Start 0)) & Two). unfold meets in Meets.
   rewrite Two in Meets. generalize (Meets 1%nat) (Meets 2%nat). clear Meets.
@@ -67,7 +68,8 @@ Qed.
 (** Theorem 1.2: with constraints, deterministic modifications do not suffice. *)
 Theorem theorem_1_2 : exists g π, is_game g /\ is_policy g π /\
   (forall m, In m (agents g) -> meets g m 0 π) /\
-  (forall m choice, In m (agents g) -> is_choice g m choice -> feasible g m π (deterministic choice) ->
+  (forall m choice, In m (agents g) -> is_choice g m choice ->
+     feasible g m π (deterministic choice) ->
      V g m 0 (modify g m (deterministic choice) π) <= V g m 0 π) /\
   ~ equilibrium g 0 0 π.
 Proof.

@@ -151,7 +151,8 @@ Inductive node_text := AtState (h : nat) (s : state) (mode : nat) | AtHistory (�
 
 Inductive evidence_text :=
 | RayText (μ : list Q)
-| BoundsText (λ weights : list Q) (plays : list (node_text * list (list action))). (* [told][member] *)
+| BoundsText (λ weights : list Q)
+             (plays : list (node_text * list (list action))). (* [told][member] *)
 
 Definition node_of (A : automaton) (text : node_text) : nat * position :=
   match text with
@@ -163,7 +164,8 @@ Definition evidence_of (A : automaton) (text : evidence_text) : evidence :=
   match text with
   | RayText μ => Ray μ
   | BoundsText λ weights plays =>
-      let member k := map (fun x => (node_of A (fst x), map (fun bs => nth k bs O) (snd x))) plays in
+      let member k :=
+        map (fun x => (node_of A (fst x), map (fun bs => nth k bs O) (snd x))) plays in
       Bounds λ (combine weights (map member (seq 0 (length weights))))
   end.
 
@@ -205,7 +207,8 @@ Qed.
 
 Corollary verdict_sound game policy who ε δ certificate v π :
   follows (game_of game) (automaton_of policy) π ->
-  option_map fst (verify game policy who ε δ certificate) = Some v -> holds (game_of game) v who ε δ π.
+  option_map fst (verify game policy who ε δ certificate) = Some v ->
+  holds (game_of game) v who ε δ π.
 Proof.
   destruct (verify _ _ _ _ _ _) as [[v' found]|] eqn:E; [|discriminate].
   intros F [= <-]. apply verify_sound in E. apply E, F.

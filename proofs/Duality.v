@@ -31,7 +31,8 @@ Section Duality.
   Variable π : policy.
   Hypotheses (G : is_game g) (Π : is_policy g π) (M : In m (agents g)).
 
-  Definition dual (w : Q) (λ : nat -> Q) : Q := best g m π (priced_reward w λ) - priced_thresholds λ.
+  Definition dual (w : Q) (λ : nat -> Q) : Q :=
+    best g m π (priced_reward w λ) - priced_thresholds λ.
 
   Theorem dual_bounds w λ φ : is_modification g m φ -> lagrangian w λ (modify g m φ π) <= dual w λ.
   Proof. intros Φ. rewrite lagrangian_as_value. now apply Qplus_le_l, best_bounds. Qed.

@@ -1,5 +1,5 @@
 (** The main theorems. proofs/check fails unless each is closed under the global context. *)
-From Certeq Require Import Counterexample.
+From Certeq Require Import Counterexample Measures.
 
 (* The certificate rule *)
 Print Assumptions verify_sound.
@@ -19,6 +19,7 @@ Print Assumptions value_over_nodes_correct.
 Print Assumptions witness_reached.
 
 (* The paper *)
+Print Assumptions value_as_sum.
 Print Assumptions lemma_b_1.
 Print Assumptions deterministic_suffices.
 Print Assumptions theorem_1_1.

@@ -24,7 +24,8 @@ Section Mixture.
 
   (** Equation (28). *)
   Definition mixture : modification := fun τ told b =>
-    if Qeq_dec (mass τ) 0 then obey τ told b else (Σ k ∈ members, share k τ * φ k τ told b) / mass τ.
+    if Qeq_dec (mass τ) 0 then obey τ told b
+    else (Σ k ∈ members, share k τ * φ k τ told b) / mass τ.
 
   Let mixed := modify g m mixture π.
 
@@ -36,7 +37,8 @@ Section Mixture.
   Proof.
     unfold mixture. destruct (Qeq_dec (mass τ) 0) as [Z|]; [|now field].
     rewrite Z, sum_zero; [ring|]. intros k I.
-    assert (share k τ <= mass τ) by (apply (term_le_sum _ (fun k => share k τ)); auto using share_nonneg).
+    assert (share k τ <= mass τ)
+      by (apply (term_le_sum _ (fun k => share k τ)); auto using share_nonneg).
     pose proof (share_nonneg τ k I). setoid_replace (share k τ) with 0 by lra. ring.
   Qed.
 
@@ -45,7 +47,8 @@ Section Mixture.
     intros τ told Told. unfold mixture. destruct (Qeq_dec (mass τ) 0).
     - now apply deterministic_is_modification.
     - split.
-      + intros b B. apply Qmult_le_0_compat; [|apply Qinv_le_0_compat]; apply sum_nonneg; intros k I.
+      + intros b B. apply Qmult_le_0_compat; [|apply Qinv_le_0_compat];
+          apply sum_nonneg; intros k I.
         * apply Qmult_le_0_compat; [now apply share_nonneg | now apply Φ].
         * now apply share_nonneg.
       + unfold Qdiv. rewrite <- sum_scale_right, sum_swap, (sum_ext _ _ (fun k => share k τ)).
@@ -86,7 +89,8 @@ Section Mixture.
   Proof.
     exists mixture. split; [apply mixture_is_modification|]. intros r.
     unfold value. setoid_rewrite expect_scale. rewrite <- expect_sum. apply expect_proper. intros s.
-    pose proof (mixture_value_from r (horizon g) (Start s)) as E. unfold mass, share in E. simpl in E.
+    pose proof (mixture_value_from r (horizon g) (Start s)) as E.
+    unfold mass, share in E. simpl in E.
     rewrite (mean_const _ _ 1 T) in E. setoid_rewrite Qmult_1_r in E. now rewrite Qmult_1_l in E.
   Qed.
 End Mixture.

@@ -2,7 +2,8 @@
 From Certeq Require Export Sums.
 
 Lemma in_profiles n counts a :
-  In a (profiles (n :: counts)) <-> exists b o, a = b :: o /\ In b (seq 0 n) /\ In o (profiles counts).
+  In a (profiles (n :: counts)) <->
+  exists b o, a = b :: o /\ In b (seq 0 n) /\ In o (profiles counts).
 Proof.
   simpl. rewrite in_flat_map. setoid_rewrite in_map_iff.
   split; [intros (b & ? & o & <- & ?) | intros (b & o & -> & ? & ?)]; eauto 6.
@@ -85,7 +86,8 @@ Section Agent.
     specialize (P _ (with_action_in_range a told I T)). specialize (L a). nra.
   Qed.
 
-  Lemma reply_ext row q q' told b : (forall a, q a == q' a) -> reply row q told b == reply row q' told b.
+  Lemma reply_ext row q q' told b :
+    (forall a, q a == q' a) -> reply row q told b == reply row q' told b.
   Proof. intros E. apply sum_ext. intros a _. destruct (b =? _); now rewrite ?E. Qed.
 
   Definition is_choice (choice : history -> action -> action) : Prop :=

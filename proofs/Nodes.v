@@ -69,7 +69,8 @@ Section Pass.
   Variables (pick : nat -> position -> action -> (action -> Q) -> Q) (r : reward).
 
   Definition node_worth (later : position -> Q) h (p : position) (a : joint) : Q :=
-    r h (fst p) a + total (transition g h (fst p) a) (fun x => snd x * later (child A h p a (fst x))).
+    r h (fst p) a +
+    total (transition g h (fst p) a) (fun x => snd x * later (child A h p a (fst x))).
 
   Definition node_value (later : position -> Q) (h : nat) (p : position) : Q :=
     let row := play A h p in
@@ -96,5 +97,6 @@ Definition value_over_nodes g A m (choice : nat -> position -> action -> action)
   pass g A m (fun h p told earns => earns (choice h p told)).
 
 (** The modification that such a choice stands for. *)
-Definition by_node A (choice : nat -> position -> action -> action) (τ : history) : action -> action :=
+Definition by_node A (choice : nat -> position -> action -> action) (τ : history)
+    : action -> action :=
   choice (step τ) (position_of A τ).

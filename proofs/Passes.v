@@ -23,7 +23,8 @@ Section Passes.
 
   Section Recursion.
     Variables (pick : nat -> position -> action -> (action -> Q) -> Q) (r : reward).
-    Hypothesis pick_proper : forall h p told, Proper (pointwise_relation _ Qeq ==> Qeq) (pick h p told).
+    Hypothesis pick_proper : forall h p told,
+      Proper (pointwise_relation _ Qeq ==> Qeq) (pick h p told).
 
     Let one_step (later : history -> Q) τ := Σ told ∈ actions g m,
       pick (step τ) (position_of A τ) told (reply g m (π τ) (worth g r later τ) told).
@@ -56,7 +57,8 @@ Section Passes.
     Proof.
       induction n as [|n IH]; intros τ layer Defined I; [apply f_last|].
       simpl in *. unfold defined_on in Defined. rewrite forallb_app, andb_true_iff in Defined.
-      destruct Defined as [Here Later]. rewrite lookup_map, f_step by easy. apply node_value_correct.
+      destruct Defined as [Here Later].
+      rewrite lookup_map, f_step by easy. apply node_value_correct.
       - rewrite forallb_forall in Here. apply is_distribution_spec, (Here (_, _)), in_map, I.
       - intros a s C. apply (IH (Then τ a s)); [easy|]. apply nodup_In, in_flat_map. eauto.
     Qed.
@@ -93,7 +95,8 @@ Proof.
   assert (Positive : 0 < count).
   { unfold count. destruct (joints g) as [|a rest]; [easy|]. simpl.
     pose proof (sum_nonneg rest (fun _ => 1) ltac:(easy)). lra. }
-  exists (fun τ => if is_distribution (joints g) (row_at A τ) then row_at A τ else fun _ => 1 / count).
+  exists (fun τ => if is_distribution (joints g) (row_at A τ) then row_at A τ
+                   else fun _ => 1 / count).
   split.
   - intros τ. destruct (is_distribution _ _) eqn:E; [now apply is_distribution_spec|]. split.
     + intros. apply Qle_shift_div_l; lra.

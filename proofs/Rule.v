@@ -92,7 +92,8 @@ Section Rule.
   Definition range_shows (test : Q -> Q -> bool) (f : findings) : bool :=
     match best_range f with Some (low, high) => test low high | None => false end.
 
-  Definition shown_admissible f := range_shows (fun _ _ => values_meet (subject f) δ (value_in f)) f.
+  Definition shown_admissible f :=
+    range_shows (fun _ _ => values_meet (subject f) δ (value_in f)) f.
   Definition shown_to_gain f := range_shows (fun low _ => Qlt_bool (value_in f 0 + ε) low) f.
   Definition shown_content f := range_shows (fun _ high => Qle_bool high (value_in f 0 + ε)) f.
 

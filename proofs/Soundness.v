@@ -16,7 +16,8 @@ Definition correct (g : game) (π : policy) (f : findings) : Prop :=
 Lemma Qlt_bool_iff x y : Qlt_bool x y = true <-> x < y.
 Proof. unfold Qlt_bool. rewrite negb_true_iff, <- not_true_iff_false, Qle_bool_iff. lra. Qed.
 
-Lemma values_meet_spec g m δ v π : (forall j, (j <= constraint_count g m)%nat -> v j == V g m j π) ->
+Lemma values_meet_spec g m δ v π :
+  (forall j, (j <= constraint_count g m)%nat -> v j == V g m j π) ->
   values_meet g m δ v = true <-> meets g m δ π.
 Proof.
   intros E. unfold values_meet, meets, slack. rewrite forallb_forall. setoid_rewrite Qle_bool_iff.
@@ -29,7 +30,8 @@ Proof.
   destruct (nth_in_or_default (pred j) λ 0) as [I | ->]; [now apply Qle_bool_iff, L | easy].
 Qed.
 
-Lemma member_is_choice g A m k : actions_exist g m k = true -> is_choice g m (by_node A (choice_of k)).
+Lemma member_is_choice g A m k :
+  actions_exist g m k = true -> is_choice g m (by_node A (choice_of k)).
 Proof.
   intros Exist τ told T. unfold by_node, choice_of.
   destruct (find _ k) as [[node played]|] eqn:E; [|easy]. apply find_some in E as [E _].
@@ -74,7 +76,8 @@ Section Agent.
     - destruct e as [μ | λ witness]; simpl in *; rewrite !andb_true_iff in Ok.
       + destruct Ok as [Λ%multipliers_nonnegative Negative%Qlt_bool_iff].
         rewrite dual_value_correct in Negative. intros φ. eapply ray_refutes; eauto.
-      + destruct Ok as ((((Λ%multipliers_nonnegative & _) & T%is_distribution_spec) & Exist) & Meet).
+      + destruct Ok as ((((Λ%multipliers_nonnegative & _) & T) & Exist) & Meet).
+        apply is_distribution_spec in T.
         destruct (witness_reached witness T Exist) as (φ & Φ & Value). split.
         * exists φ. rewrite Value. split; [split|]; try easy. eapply values_meet_spec; eauto.
         * intros ψ Ψ. rewrite dual_value_correct. now apply multipliers_bound.
@@ -89,7 +92,8 @@ Section Verdict.
   Proof.
     intros [Values Range]. unfold shown_admissible, range_shows, admissible.
     destruct (best_range f) as [[low high]|].
-    - rewrite (values_meet_spec _ _ _ _ _ Values). destruct Range as [(φ & ? & _) _]. intuition eauto.
+    - rewrite (values_meet_spec _ _ _ _ _ Values).
+      destruct Range as [(φ & ? & _) _]. intuition eauto.
     - split; [easy|]. intros (_ & φ & Φ). now apply Range in Φ.
   Qed.
 
@@ -101,7 +105,8 @@ Section Verdict.
     rewrite Qlt_bool_iff, Values, <- Low by lia. eauto.
   Qed.
 
-  Lemma shown_content_sound f : correct g π f -> shown_content ε f = true -> content g (subject f) ε π.
+  Lemma shown_content_sound f :
+    correct g π f -> shown_content ε f = true -> content g (subject f) ε π.
   Proof.
     intros [Values Range]. unfold shown_content, range_shows.
     destruct (best_range f) as [[low high]|]; [|easy].
@@ -113,7 +118,8 @@ Section Verdict.
   Proof.
     intros C. unfold judge. destruct (existsb _ found) eqn:Some_inadmissible.
     { intros [= <-]. apply existsb_exists in Some_inadmissible as (f & I & N%negb_true_iff).
-      exists (subject f). split; [now apply in_map|]. now rewrite <- shown_admissible_spec, N by auto. }
+      exists (subject f). split; [now apply in_map|].
+      now rewrite <- shown_admissible_spec, N by auto. }
     assert (Admissible : forall m, In m (map subject found) -> admissible g m δ π).
     { intros m (f & <- & I)%in_map_iff. apply shown_admissible_spec, not_false_iff_true; [auto|].
       intros N. apply not_true_iff_false in Some_inadmissible.
@@ -131,7 +137,8 @@ Section Verdict.
   Proof.
     assert (No_gain : holds g Equilibrium who ε δ π -> ~ holds g ProfitableDeviation who ε δ π).
     { intros E (_ & m & φ & M & Φ & Gain). apply (E m M) in Φ. lra. }
-    assert (No_breach : forall v, holds g v who ε δ π -> holds g Infeasible who ε δ π -> v = Infeasible).
+    assert (No_breach : forall v,
+      holds g v who ε δ π -> holds g Infeasible who ε δ π -> v = Infeasible).
     { intros [] H (m & M & N); [| |easy]; destruct N; now apply H. }
     destruct v, v'; intros; try tauto; auto; symmetry; auto.
   Qed.

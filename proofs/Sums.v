@@ -61,7 +61,9 @@ Section Sums.
   Definition total xs f : Q := fold_right (fun x rest => Qred (f x + rest)) 0 xs.
 
   Lemma total_sum xs f : total xs f == sum xs f.
-  Proof. induction xs as [|x xs IH]; cbn [total fold_right sum]; now rewrite ?Qred_correct, <- ?IH. Qed.
+  Proof.
+    induction xs as [|x xs IH]; cbn [total fold_right sum]; now rewrite ?Qred_correct, <- ?IH.
+  Qed.
 
   Definition is_distribution xs p : bool :=
     forallb (fun x => Qle_bool 0 (p x)) xs && Qeq_bool (total xs p) 1.

@@ -44,7 +44,8 @@ Section Values.
     - simpl. change (rational 0) with 0. lra.
     - cbn [value_from]. apply mean_between; [apply Π|]. intros a I. rewrite rational_succ.
       specialize (B (step τ) (current τ) a I).
-      pose proof (mean_between _ _ _ _ _ (P (step τ) (current τ) a) (fun x _ => IH (Then τ a (fst x)))).
+      pose proof (mean_between _ _ _ _ _ (P (step τ) (current τ) a)
+                               (fun x _ => IH (Then τ a (fst x)))).
       unfold worth, expect. cbv beta in *. lra.
   Qed.
 End Values.

@@ -1,0 +1,129 @@
+"""Changes to a certificate. Most break it; some leave it right, with looser bounds.
+
+Each takes one agent's entry, which it changes in place, and raises LookupError if the entry has
+nothing for it to change.
+"""
+
+from fractions import Fraction
+
+CHANGES = []
+
+
+def change(function):
+    CHANGES.append(function)
+    return function
+
+
+def multipliers(entry):
+    return entry["ray" if "ray" in entry else "lambda"]
+
+
+def add_to(numbers, i, amount):
+    numbers[i] = str(Fraction(numbers[i]) + amount)
+
+
+def own_actions(entry, game):
+    return game.actions[game.agents.index(entry["name"])]
+
+
+def add_member(entry, weight):
+    """A copy of the first."""
+    entry["witness"]["weights"].append(weight)
+    for node in entry["witness"]["nodes"]:
+        for play in node["play"]:
+            if isinstance(play, list):
+                play.append(play[0])
+
+
+def become(entry, **evidence):
+    for key in ("ray", "lambda", "witness"):
+        entry.pop(key, None)
+    entry.update(evidence)
+
+
+@change
+def negative_multiplier(entry, game, rng):
+    multipliers(entry)[-1] = "-1/1000"
+
+
+@change
+def larger_multiplier(entry, game, rng):
+    add_to(multipliers(entry), 0, Fraction(rng.randint(1, 30), 7))
+
+
+@change
+def zero_multipliers(entry, game, rng):
+    multipliers(entry)[:] = ["0" for _ in multipliers(entry)]
+
+
+@change
+def missing_multiplier(entry, game, rng):
+    multipliers(entry).pop()
+
+
+@change
+def extra_multiplier(entry, game, rng):
+    multipliers(entry).append("0")
+
+
+@change
+def weights_miss_one(entry, game, rng):
+    add_to(entry["witness"]["weights"], 0, Fraction(rng.choice([-1, 1]), 10**30))
+
+
+@change
+def weight_moves(entry, game, rng):
+    amount = Fraction(rng.choice([-1, 1]), 10**30)
+    add_to(entry["witness"]["weights"], 0, amount)
+    add_to(entry["witness"]["weights"], 1, -amount)
+
+
+@change
+def negative_weight(entry, game, rng):
+    add_to(entry["witness"]["weights"], 0, 1)
+    add_member(entry, "-1")
+
+
+@change
+def extra_member(entry, game, rng):
+    add_member(entry, "0")
+
+
+@change
+def witness_obeys(entry, game, rng):
+    become(entry, witness={"weights": ["1"], "nodes": []}, **{"lambda": multipliers(entry)})
+
+
+@change
+def another_action(entry, game, rng):
+    play = rng.choice(entry["witness"]["nodes"])["play"]
+    play[rng.randrange(len(play))] = rng.choice(own_actions(entry, game))
+
+
+@change
+def missing_recommendation(entry, game, rng):
+    entry["witness"]["nodes"][0]["play"].pop()
+
+
+@change
+def long_play_list(entry, game, rng):
+    count = len(entry["witness"]["weights"]) + 1
+    entry["witness"]["nodes"][0]["play"][0] = own_actions(entry, game)[:1] * count
+
+
+@change
+def node_twice(entry, game, rng):
+    entry["witness"]["nodes"].append(rng.choice(entry["witness"]["nodes"]))
+
+
+@change
+def another_node(entry, game, rng):
+    node = {"step": rng.randint(1, game.horizon), "state": rng.choice(game.states)}
+    if game.modes:
+        node["mode"] = rng.choice(game.modes)
+    entry["witness"]["nodes"].append({**node, "play": own_actions(entry, game)[::-1]})
+
+
+@change
+def random_ray(entry, game, rng):
+    become(entry, ray=[str(rng.randint(0, 3)) for _ in multipliers(entry)])
