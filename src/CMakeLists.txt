@@ -17,6 +17,14 @@ certeq_dependency(mpfr mpfr.h libmpfr-dev)
 certeq_dependency(yaml yaml.h libyaml-dev)
 certeq_dependency(glpk glpk.h libglpk-dev)
 certeq_dependency(cddgmp cddlib/cdd.h libcdd-dev)
+certeq_dependency(zip zip.h libzip-dev)
+
+# formats/archive.c loads libzip when it is needed, by the name that has its major version.
+file(REAL_PATH ${zip_LIBRARY} libzip)
+string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" libzip ${libzip})
+set(libzip ${libzip} PARENT_SCOPE)
+set_source_files_properties(formats/archive.c PROPERTIES COMPILE_DEFINITIONS CEQ_LIBZIP="${libzip}"
+                            INCLUDE_DIRECTORIES ${zip_INCLUDE_DIR})
 
 include_directories(${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 
@@ -30,20 +38,69 @@ add_executable(certeq-verify ${checker})
 target_link_libraries(certeq-verify PRIVATE certeq_trusted)
 
 file(GLOB library CONFIGURE_DEPENDS */*.c)
-list(FILTER library EXCLUDE REGEX "/(base|model|verify|cli)/[^/]*$")
-add_library(certeq_static STATIC ${library} $<TARGET_OBJECTS:certeq_trusted>)
-set_target_properties(certeq_static PROPERTIES OUTPUT_NAME certeq)
-target_link_libraries(certeq_static PUBLIC certeq_cddgmp certeq_glpk certeq_mpfr certeq_yaml certeq_gmp
-                                           OpenMP::OpenMP_C m)
+list(FILTER library EXCLUDE REGEX "/(base|model|verify|cli|python)/[^/]*$")
+add_library(certeq_rest OBJECT ${library})
+target_link_libraries(certeq_rest PRIVATE certeq_cddgmp certeq_glpk certeq_mpfr certeq_yaml certeq_gmp
+                                          OpenMP::OpenMP_C)
+foreach(part certeq_trusted certeq_rest)
+  set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${part} PRIVATE -fno-semantic-interposition)
+endforeach()
+set(objects $<TARGET_OBJECTS:certeq_rest> $<TARGET_OBJECTS:certeq_trusted>)
+set(needs ${cddgmp_LIBRARY} ${glpk_LIBRARY} ${mpfr_LIBRARY} ${yaml_LIBRARY})
+set(system_needs ${OpenMP_C_FLAGS} ${CMAKE_DL_LIBS} m)
+
+# The shared library exports what the public headers declare, and nothing else.
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/certeq/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+foreach(header ${headers})
+  file(READ ${header} text)
+  string(REGEX MATCHALL "ceq_[a-z0-9_]+[[(]" names "${text}")
+  string(REGEX REPLACE "[[(];?" ";\n" names "${names}")
+  string(APPEND exports "${names}")
+endforeach()
+file(CONFIGURE OUTPUT exports.map CONTENT "{ global:\n${exports}local: *; };\n")
+
+add_library(certeq_static STATIC ${objects})
+add_library(certeq_shared SHARED ${objects})
+foreach(kind static shared)
+  set_target_properties(certeq_${kind} PROPERTIES OUTPUT_NAME certeq)
+  target_include_directories(certeq_${kind} INTERFACE ${gmp_INCLUDE_DIR}
+                             $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(certeq_${kind} PRIVATE ${needs} PUBLIC ${gmp_LIBRARY} PRIVATE ${system_needs})
+endforeach()
+set_target_properties(certeq_static PROPERTIES EXPORT_NAME static)
+set_target_properties(certeq_shared PROPERTIES EXPORT_NAME certeq VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+                      LINK_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+target_link_options(certeq_shared PRIVATE
+                    LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 
 file(GLOB shell CONFIGURE_DEPENDS cli/*.c)
 file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.c)
 list(TRANSFORM commands REPLACE ".*/(.*)\\.c" "COMMAND(\\1)" OUTPUT_VARIABLE command_list)
 list(JOIN command_list " " command_list)
 file(CONFIGURE OUTPUT cli_commands.h CONTENT "#define CLI_COMMANDS ${command_list}\n")
-add_executable(certeq ${shell} ${commands})
+add_executable(certeq ${shell} ${commands} ${objects})
 target_include_directories(certeq PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(certeq PRIVATE certeq_static)
 
-install(TARGETS certeq certeq-verify certeq_static)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/certeq TYPE INCLUDE)
+# On a small game, most of the time would go to loading shared libraries. GLPK's archive needs five
+# more libraries. GMP stays shared, since cddlib has no archive and must use the same GMP.
+if(CERTEQ_LINK_ARCHIVES)
+  set(archives "")
+  foreach(name glpk amd colamd suitesparseconfig z ltdl mpfr yaml)
+    find_library(${name}_ARCHIVE lib${name}.a)
+    list(APPEND archives ${${name}_ARCHIVE})
+  endforeach()
+  if(OpenMP_gomp_LIBRARY)
+    find_library(gomp_ARCHIVE libgomp.a HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
+    list(APPEND archives ${gomp_ARCHIVE})
+  endif()
+  if(archives MATCHES "NOTFOUND")
+    message(STATUS "certeq will start more slowly, since an archive is missing: ${archives}")
+  else()
+    set(needs ${cddgmp_LIBRARY} ${archives})
+  endif()
+endif()
+target_link_libraries(certeq PRIVATE ${needs} certeq_gmp ${system_needs})
+target_link_options(certeq PRIVATE LINKER:--as-needed)

@@ -9,7 +9,8 @@ target_include_directories(certeq-tests PRIVATE ${PROJECT_SOURCE_DIR}/include
 target_compile_definitions(certeq-tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_compile_options(certeq-tests PRIVATE -O1 -Wno-conversion)
-target_link_libraries(certeq-tests PRIVATE certeq_static certeq_criterion)
+target_link_libraries(certeq-tests PRIVATE certeq_static certeq_cddgmp certeq_glpk certeq_mpfr
+                                           certeq_criterion)
 add_dependencies(certeq-tests certeq certeq-verify)
 
 add_test(NAME suites COMMAND certeq-tests)

@@ -14,11 +14,39 @@ typedef struct ceq_instance ceq_instance;
 /* A zeroed struct, or NULL, gives the defaults. */
 typedef struct {
     const char *policy_file; /* its policy replaces any other */
-    mpq_srcptr snap;         /* repairs rows that miss a sum of 1 by at most this */
+    /* Repairs rows that miss a sum of 1 by at most this. If it is NULL, only arrays of floats are
+     * repaired, within their rounding error. */
+    mpq_srcptr snap;
 } ceq_read_options;
 
-/* Read and merge documents; "-" is standard input. The caller frees the result, which is NULL on
- * failure. `name` stands for the text in messages. */
+/* A file's format follows from its extension: .nfg, .npz, or else a document. */
+typedef enum { CEQ_DOCUMENT, CEQ_NFG, CEQ_NPZ } ceq_file_format;
+
+ceq_file_format ceq_format_of(const char *name);
+
+/* One of the arrays that an .npz file may hold; docs/formats.md lists them. */
+typedef struct {
+    const char *name;
+    const char *type; /* as NumPy spells it: "=f8", "<f4", ">i8", "|b1", or "|S12" for text */
+    size_t axes;
+    const size_t *shape;
+    const void *data; /* in C order, with no gaps */
+} ceq_array;
+
+/* A file, its bytes, or its arrays. */
+typedef struct {
+    const char *name; /* the path to read, if both pointers are NULL; "-" is standard input */
+    const void *bytes;
+    size_t size;
+    const ceq_array *arrays;
+    size_t array_count;
+    bool replaces_policy; /* it must have a policy, which replaces any before it */
+} ceq_source;
+
+/* Read and merge sources, files, or the bytes of one file called `name`. The caller frees the
+ * result, which is NULL on failure, and which keeps no pointer to the arguments. */
+ceq_instance *ceq_instance_gather(const ceq_source *sources, size_t count,
+                                  const ceq_read_options *options, ceq_error *error);
 ceq_instance *ceq_instance_read(const char *const *paths, size_t count,
                                 const ceq_read_options *options, ceq_error *error);
 ceq_instance *ceq_instance_parse(const char *text, size_t size, const char *name,
@@ -34,6 +62,13 @@ mpq_srcptr ceq_instance_snapped(const ceq_instance *instance);
 typedef enum { CEQ_JSON, CEQ_YAML } ceq_syntax;
 
 void ceq_instance_write(FILE *out, const ceq_instance *instance, ceq_syntax syntax);
+
+/* Both write nothing and fail if the format cannot hold the instance exactly. With `drop_extras`
+ * they leave out those of the policy, modifications, expect and certificate that have no place. */
+bool ceq_instance_write_nfg(FILE *out, const ceq_instance *instance, bool drop_extras,
+                            ceq_error *error);
+bool ceq_instance_write_npz(FILE *out, const ceq_instance *instance, bool drop_extras,
+                            ceq_error *error);
 
 /* Writes an agent's deviation problem in CPLEX LP format, exactly. `agent` may be NULL if there
  * is just one. Rows are scaled so that all numbers are decimals, which any solver reads; with

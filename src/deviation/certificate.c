@@ -71,7 +71,8 @@ bool ceq_check_write_certificate(FILE *out, const ceq_check_result *result, ceq_
     const ceq_instance *instance = result->state->instance;
     ceq_writer writer;
     ceq_writer_start(&writer, out, CEQ_JSON);
-    if (ceq_instance_snapped(instance)) { /* the checker could not read the files that were given */
+    /* The checker neither converts nor snaps, so it could not read the files that were given. */
+    if (instance->converted || ceq_instance_snapped(instance)) {
         ceq_write_game(&writer, &instance->game);
         ceq_write_policy(&writer, &instance->policy);
     }

@@ -1,5 +1,7 @@
 #include "formats/build.h"
 
+#include "support/numbers.h"
+
 #include <string.h>
 
 static bool is_allowed(double amount, const char *what, double limit, ceq_error *error)
@@ -61,6 +63,34 @@ void ceq_rename(ceq_index *names, ceq_arena *arena, const char *const *given)
     for (size_t i = 0; i < names->count; i++)
         ceq_index_add(&renamed, arena, given[i], strlen(given[i]));
     *names = renamed;
+}
+
+void ceq_rename_where_distinct(ceq_reader *reader, ceq_index *names, const char *const *given)
+{
+    ceq_index seen = {0}, renamed = {0};
+    uint32_t *uses = CEQ_TAKE(&reader->scratch, uint32_t, names->count);
+    for (size_t i = 0; i < names->count; i++) {
+        ceq_within_limit(reader, NULL, "bytes in a name", (double)strlen(given[i]), CEQ_MAX_NAME);
+        uses[ceq_index_add(&seen, &reader->scratch, given[i], strlen(given[i]))]++;
+    }
+    for (size_t i = 0; i < names->count; i++) {
+        bool usable = *given[i] && uses[ceq_index_find(&seen, given[i], strlen(given[i]))] == 1;
+        const char *name = usable ? given[i] : names->keys[i];
+        ceq_index_add(&renamed, reader->arena, name, strlen(name));
+    }
+    if (renamed.count == names->count)
+        *names = renamed;
+}
+
+ceq_distributions ceq_build_staying(ceq_arena *arena, size_t states, size_t repeats)
+{
+    size_t count = states * repeats;
+    ceq_distributions all =
+        ceq_build_distributions(arena, (ceq_shape){1, (uint32_t)states}, count, count);
+    mpq_srcptr one = ceq_fraction(arena, 1, 1);
+    for (size_t i = 0; i < count; i++)
+        ceq_add_outcome(&all, i, i / repeats, one);
+    return all;
 }
 
 ceq_table ceq_build_table(ceq_arena *arena, ceq_shape shape, size_t width)

@@ -19,6 +19,13 @@ void ceq_build_game(ceq_game *game, ceq_arena *arena, const ceq_game_size *size)
 /* Replaces names by the given ones, which are distinct and as many. */
 void ceq_rename(ceq_index *names, ceq_arena *arena, const char *const *given);
 
+/* Takes names from a file, where they may be empty or repeated. Those keep their defaults, and if
+ * that makes two alike then all do. */
+void ceq_rename_where_distinct(ceq_reader *reader, ceq_index *names, const char *const *given);
+
+/* Transitions, or with one state and one repeat an initial distribution, that keep the state. */
+ceq_distributions ceq_build_staying(ceq_arena *arena, size_t states, size_t repeats);
+
 ceq_table ceq_build_table(ceq_arena *arena, ceq_shape shape, size_t width);
 
 /* Room for `count` distributions that have `entries` positive probabilities in all. Fill them in

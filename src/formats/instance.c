@@ -1,27 +1,24 @@
 #include "formats/instance.h"
 
+#include "formats/source.h"
+
 #include <string.h>
 
 typedef struct {
     ceq_instance *instance;
-    const char *const *paths;
+    const ceq_source *sources;
     size_t count;
-    const char *text; /* if not NULL, it stands for the first path */
-    size_t size;
     const char *policy_file;
-} sources;
+} loading;
 
 static void load(ceq_reader *reader, void *context)
 {
-    const sources *from = context;
-    ceq_document *document = &from->instance->document;
-    if (from->text)
-        ceq_add_text(reader, document, from->paths[0],
-                     ceq_arena_copy(&reader->scratch, from->text, from->size), from->size, false);
-    for (size_t i = 0; i < from->count; i++)
-        ceq_add_file(reader, document, from->paths[i], false);
-    if (from->policy_file)
-        ceq_add_file(reader, document, from->policy_file, true);
+    const loading *job = context;
+    for (size_t i = 0; i < job->count; i++)
+        ceq_add_source(reader, job->instance, &job->sources[i]);
+    if (job->policy_file)
+        ceq_add_source(reader, job->instance,
+                       &(ceq_source){.name = job->policy_file, .replaces_policy = true});
 }
 
 /* What all the files say under a key that each may have, in their order. */
@@ -46,10 +43,11 @@ static void build(ceq_reader *reader, void *context)
     const ceq_document *document = &instance->document;
     instance->title = gather_text(reader->arena, document->files, "title", "; ");
     instance->about = gather_text(reader->arena, document->files, "about", "\n\n");
-    ceq_read_game(reader, &instance->game, ceq_require_part(reader, document, CEQ_KEY_GAME));
+    if (!ceq_build_foreign_game(reader, instance))
+        ceq_read_game(reader, &instance->game, ceq_require_part(reader, document, CEQ_KEY_GAME));
     instance->policy.game = &instance->game;
     instance->has_policy = document->part[CEQ_KEY_POLICY];
-    if (instance->has_policy)
+    if (instance->has_policy && !ceq_build_foreign_policy(reader, instance))
         ceq_read_policy(reader, &instance->policy, &instance->game, document->part[CEQ_KEY_POLICY]);
     const ceq_item *modifications = document->part[CEQ_KEY_MODIFICATIONS];
     if (modifications) {
@@ -58,18 +56,21 @@ static void build(ceq_reader *reader, void *context)
     }
 }
 
-static bool load_sources(sources from, const ceq_read_options *options, ceq_error *error)
+static bool load_sources(ceq_instance *instance, const ceq_source *sources, size_t count,
+                         const ceq_read_options *options, ceq_error *error)
 {
-    ceq_reader reader = {.arena = &from.instance->arena, .error = error};
-    from.policy_file = options ? options->policy_file : NULL;
-    return ceq_reader_run(&reader, load, &from);
+    ceq_reader reader = {.arena = &instance->arena, .error = error};
+    loading job = {instance, sources, count, options ? options->policy_file : NULL};
+    return ceq_reader_run(&reader, load, &job);
 }
 
 bool ceq_instance_load(ceq_instance *instance, const char *const *paths, size_t count,
                        const ceq_read_options *options, ceq_error *error)
 {
-    return load_sources((sources){.instance = instance, .paths = paths, .count = count}, options,
-                        error);
+    ceq_source *sources = CEQ_TAKE(&instance->document.arena, ceq_source, count);
+    for (size_t i = 0; i < count; i++)
+        sources[i].name = paths[i];
+    return load_sources(instance, sources, count, options, error);
 }
 
 bool ceq_instance_build(ceq_instance *instance, const ceq_read_options *options, ceq_error *error)
@@ -85,6 +86,7 @@ bool ceq_instance_build(ceq_instance *instance, const ceq_read_options *options,
         reader.repair_context = &instance->snapper;
     }
     bool built = ceq_reader_run(&reader, build, instance);
+    ceq_drop_foreign(instance);
     if (!document->part[CEQ_KEY_EXPECT] && !document->part[CEQ_KEY_CERTIFICATE]) {
         ceq_arena_clear(&document->arena);
         *document = (ceq_document){0};
@@ -92,31 +94,42 @@ bool ceq_instance_build(ceq_instance *instance, const ceq_read_options *options,
     return built;
 }
 
-static ceq_instance *read_sources(sources from, const ceq_read_options *options, ceq_error *error)
+static ceq_instance *finish(ceq_instance *instance, bool loaded, const ceq_read_options *options,
+                            ceq_error *error)
 {
-    from.instance = CEQ_NEW(ceq_instance, 1);
-    if (load_sources(from, options, error) && ceq_instance_build(from.instance, options, error))
-        return from.instance;
-    ceq_instance_free(from.instance);
+    if (loaded && ceq_instance_build(instance, options, error))
+        return instance;
+    ceq_instance_free(instance);
     return NULL;
+}
+
+ceq_instance *ceq_instance_gather(const ceq_source *sources, size_t count,
+                                  const ceq_read_options *options, ceq_error *error)
+{
+    ceq_instance *instance = CEQ_NEW(ceq_instance, 1);
+    return finish(instance, load_sources(instance, sources, count, options, error), options, error);
 }
 
 ceq_instance *ceq_instance_read(const char *const *paths, size_t count,
                                 const ceq_read_options *options, ceq_error *error)
 {
-    return read_sources((sources){.paths = paths, .count = count}, options, error);
+    ceq_instance *instance = CEQ_NEW(ceq_instance, 1);
+    return finish(instance, ceq_instance_load(instance, paths, count, options, error), options,
+                  error);
 }
 
 ceq_instance *ceq_instance_parse(const char *text, size_t size, const char *name,
                                  const ceq_read_options *options, ceq_error *error)
 {
-    return read_sources((sources){.paths = &name, .text = text, .size = size}, options, error);
+    ceq_source source = {.name = name, .bytes = size ? text : "", .size = size};
+    return ceq_instance_gather(&source, 1, options, error);
 }
 
 void ceq_instance_free(ceq_instance *instance)
 {
     if (!instance)
         return;
+    ceq_drop_foreign(instance);
     ceq_arena_clear(&instance->document.arena);
     ceq_arena_clear(&instance->arena);
     ceq_free(instance);
@@ -132,6 +145,23 @@ bool ceq_require_policy(const ceq_instance *instance, ceq_error *error)
     return instance->has_policy ||
            ceq_fail(error, CEQ_BAD_INPUT,
                     "no file has the key \"policy\"; add it, or name a file that has it");
+}
+
+bool ceq_require_no_extras(const ceq_instance *instance, bool policy_too, const char *extension,
+                           ceq_error *error)
+{
+    const bool has[] = {[CEQ_KEY_POLICY] = policy_too && instance->has_policy,
+                        [CEQ_KEY_MODIFICATIONS] = instance->modification_count,
+                        [CEQ_KEY_EXPECT] = instance->document.part[CEQ_KEY_EXPECT],
+                        [CEQ_KEY_CERTIFICATE] = instance->document.part[CEQ_KEY_CERTIFICATE]};
+    for (ceq_key key = CEQ_KEY_POLICY; key <= CEQ_KEY_CERTIFICATE; key++)
+        if (has[key])
+            return ceq_fail(
+                error, CEQ_BAD_INPUT,
+                "an %s file cannot hold the key \"%s\"; write .json or .yaml, or leave it "
+                "out with --drop-extras",
+                extension, ceq_key_names[key]);
+    return true;
 }
 
 bool ceq_select_agents(size_t *first, size_t *end, const ceq_game *game, const char *name,

@@ -16,6 +16,8 @@ struct ceq_instance {
     size_t modification_count;
     ceq_modification *modifications;
     ceq_snapper snapper;
+    bool converted;              /* some of it came from an .nfg file or from arrays */
+    struct ceq_foreign *foreign; /* what those hold, between loading and building */
 };
 
 /* The two halves of reading: merging files into the document, and making the model from it. */
@@ -25,9 +27,18 @@ bool ceq_instance_build(ceq_instance *instance, const ceq_read_options *options,
 
 bool ceq_require_policy(const ceq_instance *instance, ceq_error *error);
 
+/* Fails if the instance has modifications, expect or a certificate, or with `policy_too` a policy,
+ * for which a file with that extension has no place. */
+bool ceq_require_no_extras(const ceq_instance *instance, bool policy_too, const char *extension,
+                           ceq_error *error);
+
 /* The agents from *first to *end - 1: the one with that name, or all if it is NULL. */
 bool ceq_select_agents(size_t *first, size_t *end, const ceq_game *game, const char *name,
                        ceq_error *error);
+
+/* Whether the names are the numerals from `first` on, as they are by default. */
+bool ceq_are_counted(const ceq_index *names, size_t first);
+bool ceq_state_never_changes(const ceq_game *game);
 
 /* Write the key `game` or `policy` into an open map. */
 void ceq_write_game(ceq_writer *writer, const ceq_game *game);

@@ -2,6 +2,8 @@
 
 #include "support/numbers.h"
 
+#include <math.h>
+
 typedef struct {
     size_t count, positive;
     mpq_t *given, *snapped; /* the first has negative entries raised to 0 */
@@ -43,11 +45,12 @@ static bool try_simple_fractions(snap_work *work, mpq_srcptr radius)
 
 /* Rounding moved each entry by about the row's miss, or by an even share of it, or by the noise
  * of a few operations on doubles. */
-static bool find_simple_fractions(snap_work *work, mpq_srcptr tolerance)
+static bool find_simple_fractions(snap_work *work, const ceq_snapper *snapper)
 {
+    mpq_srcptr tolerance = snapper->tolerance;
     mpq_t radius, tried, noise;
     mpq_inits(radius, tried, noise, NULL);
-    mpq_set_d(noise, 0x1p-50);
+    mpq_set_d(noise, fmax(snapper->noise, 0x1p-50));
     bool found = false;
     for (size_t attempt = 0; !found && attempt < 3; attempt++) {
         mpq_set_ui(radius, attempt == 2 ? 8 : 1, attempt == 0 ? work->positive : 1);
@@ -113,7 +116,7 @@ bool ceq_snap_row(void *context, ceq_arena *arena, mpq_srcptr *row, size_t count
     mpq_sub(work.miss, work.miss, work.sum);
     mpq_abs(work.miss, work.miss);
     near = near && work.positive && mpq_cmp(work.miss, snapper->tolerance) <= 0;
-    if (near && !find_simple_fractions(&work, snapper->tolerance))
+    if (near && !find_simple_fractions(&work, snapper))
         absorb_miss(&work);
     if (near)
         replace_row(snapper, arena, row, &work);

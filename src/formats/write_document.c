@@ -86,17 +86,17 @@ static bool is_numeral_for(const char *name, size_t number)
     return !strcmp(name, numeral);
 }
 
-static bool are_counted(const ceq_index *names)
+bool ceq_are_counted(const ceq_index *names, size_t first)
 {
     for (size_t i = 0; i < names->count; i++)
-        if (!is_numeral_for(names->keys[i], i))
+        if (!is_numeral_for(names->keys[i], first + i))
             return false;
     return true;
 }
 
 static void write_names(ceq_writer *writer, const char *key, const ceq_index *names)
 {
-    if (are_counted(names))
+    if (ceq_are_counted(names, 0))
         ceq_write_count(writer, key, names->count);
     else
         ceq_write_strings(writer, key, names->keys, names->count);
@@ -134,7 +134,7 @@ static void write_agent(ceq_writer *writer, const ceq_game *game, size_t m)
     ceq_close(writer);
 }
 
-static bool state_never_changes(const ceq_game *game)
+bool ceq_state_never_changes(const ceq_game *game)
 {
     const ceq_distributions *moves = &game->transitions;
     size_t count = ceq_shape_rows(moves->shape) * game->joint_actions;
@@ -149,7 +149,7 @@ void ceq_write_game(ceq_writer *writer, const ceq_game *game)
     ceq_open_map(writer, "game", CEQ_BLOCK);
     if (game->horizon > 1)
         ceq_write_count(writer, "horizon", game->horizon);
-    if (game->states.count > 1 || !are_counted(&game->states))
+    if (game->states.count > 1 || !ceq_are_counted(&game->states, 0))
         write_names(writer, "states", &game->states);
     table_view view = {game, {1, 1}, 0, 0, write_distribution_cell, &game->initial, &game->states};
     if (game->states.count > 1)
@@ -157,7 +157,7 @@ void ceq_write_game(ceq_writer *writer, const ceq_game *game)
     view.shape = game->transitions.shape;
     view.agents = game->agent_names.count;
     view.cells = &game->transitions;
-    if (!state_never_changes(game))
+    if (!ceq_state_never_changes(game))
         write_view(writer, "transitions", view);
     ceq_open_list(writer, "agents", CEQ_BLOCK);
     for (size_t m = 0; m < game->agent_names.count; m++)

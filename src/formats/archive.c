@@ -1,0 +1,153 @@
+/* libzip brings OpenSSL with it, and loading the two takes longer than checking a small game. So
+ * it is loaded here, when an archive turns up. The build defines CEQ_LIBZIP as its path. */
+#include "formats/archive.h"
+
+#include "base/limits.h"
+
+#include <dlfcn.h>
+#include <string.h>
+#include <zip.h>
+
+/* clang-format off */
+#define FUNCTIONS(F) \
+    F(close) F(discard) F(error_fini) F(error_strerror) F(fclose) F(file_add) \
+    F(file_set_dostime) F(file_strerror) F(fopen_index) F(fread) F(get_num_entries) \
+    F(open_from_source) F(set_file_compression) F(source_buffer_create) F(source_close) \
+    F(source_free) F(source_keep) F(source_open) F(source_read) F(stat_index) F(strerror)
+/* clang-format on */
+
+typedef struct {
+#define DECLARE(name) __typeof__(zip_##name) *zip_##name;
+    FUNCTIONS(DECLARE)
+    zip_source_t *source;
+    zip_t *archive;
+    const char *file;
+    ceq_error *error;
+} libzip;
+
+static bool load(libzip *z)
+{
+    void *library = dlopen(CEQ_LIBZIP, RTLD_LAZY | RTLD_NODELETE);
+    bool loaded = library;
+#define FIND(name) loaded = loaded && (*(void **)&z->zip_##name = dlsym(library, "zip_" #name));
+    FUNCTIONS(FIND)
+    if (!loaded)
+        ceq_fail(z->error, CEQ_BAD_INPUT, ".npz files need libzip; install it (%s)", dlerror());
+    if (library)
+        dlclose(library);
+    return loaded;
+}
+
+static bool fail_damaged(libzip *z, const char *cause)
+{
+    return ceq_fail(z->error, CEQ_BAD_INPUT,
+                    "%s: not a sound .npz file (%s); save it again with numpy.savez", z->file,
+                    cause);
+}
+
+static bool open_archive(libzip *z, const void *bytes, size_t size, int flags)
+{
+    if (!load(z))
+        return false;
+    zip_error_t fault = {0};
+    z->source = z->zip_source_buffer_create(bytes, size, 0, &fault);
+    z->archive = z->source ? z->zip_open_from_source(z->source, flags, &fault) : NULL;
+    if (!z->archive) {
+        fail_damaged(z, z->zip_error_strerror(&fault));
+        z->zip_source_free(z->source);
+    }
+    z->zip_error_fini(&fault);
+    return z->archive;
+}
+
+/* It asks for one byte too many, since libzip checks the CRC only at the end. */
+static bool extract(libzip *z, ceq_arena *arena, ceq_member *member, size_t index)
+{
+    zip_file_t *entry = z->zip_fopen_index(z->archive, index, 0);
+    if (!entry)
+        return fail_damaged(z, z->zip_strerror(z->archive));
+    unsigned char *bytes = CEQ_TAKE(arena, unsigned char, member->size + 1);
+    size_t size = 0;
+    zip_int64_t got = 1;
+    while (size <= member->size &&
+           (got = z->zip_fread(entry, bytes + size, member->size + 1 - size)) > 0)
+        size += (size_t)got;
+    bool whole = (!got && size == member->size) ||
+                 fail_damaged(z, got < 0 ? z->zip_file_strerror(entry) : "a size is wrong");
+    z->zip_fclose(entry);
+    member->bytes = bytes;
+    return whole;
+}
+
+static bool list_members(libzip *z, ceq_arena *arena, ceq_member *members, size_t count,
+                         size_t archive_size)
+{
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        zip_stat_t about;
+        if (z->zip_stat_index(z->archive, i, 0, &about))
+            return fail_damaged(z, z->zip_strerror(z->archive));
+        members[i] = (ceq_member){.name = ceq_arena_copy(arena, about.name, strlen(about.name)),
+                                  .size = (size_t)about.size};
+        total += (double)about.size;
+    }
+    if (total > (double)CEQ_MAX_FOREIGN_BYTES)
+        return ceq_fail(z->error, CEQ_LIMIT, "%s: " CEQ_PAST_LIMIT, z->file, total,
+                        "bytes of arrays", (double)CEQ_MAX_FOREIGN_BYTES);
+    return total <= CEQ_MAX_EXPANSION * (double)archive_size ||
+           fail_damaged(z, "it claims more bytes than NumPy's compression can pack");
+}
+
+ceq_member *ceq_unzip(ceq_arena *arena, size_t *count, const char *file, const void *bytes,
+                      size_t size, ceq_error *error)
+{
+    libzip z = {.file = file, .error = error};
+    if (!open_archive(&z, bytes, size, ZIP_RDONLY))
+        return NULL;
+    *count = (size_t)z.zip_get_num_entries(z.archive, 0);
+    bool going =
+        *count <= CEQ_MAX_MEMBERS || ceq_fail(error, CEQ_LIMIT, "%s: " CEQ_PAST_LIMIT, file,
+                                              (double)*count, "arrays", (double)CEQ_MAX_MEMBERS);
+    ceq_member *members = CEQ_TAKE(arena, ceq_member, going ? *count : 0);
+    going = going && list_members(&z, arena, members, *count, size);
+    for (size_t i = 0; going && i < *count; i++)
+        going = extract(&z, arena, &members[i], i);
+    z.zip_discard(z.archive);
+    return going ? members : NULL;
+}
+
+static bool add_member(libzip *z, const ceq_member *member)
+{
+    enum { NEW_YEAR_1980 = 1 << 5 | 1, FASTEST = 1 };
+    zip_source_t *source = z->zip_source_buffer_create(member->bytes, member->size, 0, NULL);
+    zip_int64_t index = source ? z->zip_file_add(z->archive, member->name, source, 0) : -1;
+    if (index < 0)
+        z->zip_source_free(source);
+    return index >= 0 &&
+           !z->zip_set_file_compression(z->archive, (zip_uint64_t)index, ZIP_CM_DEFLATE, FASTEST) &&
+           !z->zip_file_set_dostime(z->archive, (zip_uint64_t)index, 0, NEW_YEAR_1980, 0);
+}
+
+bool ceq_zip(FILE *out, const ceq_member *members, size_t count, ceq_error *error)
+{
+    libzip z = {.file = "the output", .error = error};
+    if (!open_archive(&z, NULL, 0, ZIP_TRUNCATE))
+        return false;
+    z.zip_source_keep(z.source);
+    bool going = true;
+    for (size_t i = 0; going && i < count; i++)
+        going = add_member(&z, &members[i]);
+    if (!going || z.zip_close(z.archive)) {
+        z.zip_discard(z.archive);
+        going = false;
+    }
+    zip_int64_t got = -1;
+    if (going && !z.zip_source_open(z.source)) {
+        char block[16384];
+        while ((got = z.zip_source_read(z.source, block, sizeof block)) > 0)
+            fwrite(block, 1, (size_t)got, out);
+        z.zip_source_close(z.source);
+    }
+    z.zip_source_free(z.source);
+    return !got || ceq_fail(error, CEQ_LIMIT, "libzip ran out of memory for the .npz file");
+}

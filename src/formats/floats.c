@@ -1,0 +1,121 @@
+#include "formats/floats.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int fraction_bits(size_t bytes)
+{
+    return bytes == 8 ? 52 : bytes == 4 ? 23 : 10;
+}
+
+static void set_word(mpz_t integer, uint64_t word)
+{
+    mpz_set_ui(integer, (unsigned long)(word >> 32));
+    mpz_mul_2exp(integer, integer, 32);
+    mpz_add_ui(integer, integer, (unsigned long)(word & UINT32_MAX));
+}
+
+/* A factor 2^twos x 5^fives. */
+typedef struct {
+    long twos, fives;
+    mpz_ptr power; /* 5^|fives| */
+    mpz_ptr product, remainder;
+} scale;
+
+/* The floor of word x factor, which fits a word. */
+static uint64_t scaled(const scale *by, uint64_t word, bool *exact)
+{
+    set_word(by->product, word);
+    if (by->twos > 0)
+        mpz_mul_2exp(by->product, by->product, (mp_bitcnt_t)by->twos);
+    if (by->fives < 0)
+        mpz_fdiv_qr(by->product, by->remainder, by->product, by->power);
+    else
+        mpz_mul(by->product, by->product, by->power);
+    *exact = by->fives >= 0 || !mpz_sgn(by->remainder);
+    if (by->twos < 0) {
+        *exact = *exact && mpz_divisible_2exp_p(by->product, (mp_bitcnt_t)-by->twos);
+        mpz_fdiv_q_2exp(by->product, by->product, (mp_bitcnt_t)-by->twos);
+    }
+    uint64_t result = 0;
+    mpz_export(&result, NULL, 1, sizeof result, 0, 0, by->product);
+    return result;
+}
+
+/* value = digits x 10^tens. Only twos and fives can cancel, so no gcd is needed. */
+static void set_decimal(mpq_t value, uint64_t digits, long tens)
+{
+    long twos = tens, fives = tens;
+    for (; twos < 0 && digits % 2 == 0; digits /= 2)
+        twos++;
+    for (; fives < 0 && digits % 5 == 0; digits /= 5)
+        fives++;
+    set_word(mpq_numref(value), digits);
+    mpz_ui_pow_ui(mpq_denref(value), 5, (unsigned long)labs(fives));
+    mpz_mul_2exp(mpq_denref(value), mpq_denref(value), (mp_bitcnt_t)labs(twos));
+    if (tens > 0) {
+        mpz_mul(mpq_numref(value), mpq_numref(value), mpq_denref(value));
+        mpz_set_ui(mpq_denref(value), 1);
+    }
+}
+
+/* What rounds to mantissa x 2^exponent is an interval, which holds its ends if the mantissa is
+ * even, and reaches half as far down at a power of two. It is scaled by a power of ten until it
+ * holds some 10 to 100 integers, and then digits are dropped while it still holds one. */
+static void set_shortest(mpq_t value, mpz_t scratch, uint64_t mantissa, long exponent,
+                         bool power_of_two)
+{
+    long places = 1 - (long)floor((double)exponent * 0.30102999566398120);
+    scale by = {exponent - 2 + places, places, scratch, mpq_numref(value), mpq_denref(value)};
+    mpz_ui_pow_ui(by.power, 5, (unsigned long)labs(places));
+    bool closed = mantissa % 2 == 0, exact;
+    uint64_t low = scaled(&by, 4 * mantissa - (power_of_two ? 1 : 2), &exact);
+    low += !(exact && closed);
+    uint64_t high = scaled(&by, 4 * mantissa + 2, &exact);
+    high -= exact && !closed;
+    uint64_t twice = scaled(&by, 8 * mantissa, &exact), unit = 1;
+    for (; (low + 9) / 10 <= high / 10; unit *= 10, places--) {
+        low = (low + 9) / 10;
+        high /= 10;
+    }
+    uint64_t digits = twice / (2 * unit), rest = twice % (2 * unit);
+    digits += rest > unit || (rest == unit && (!exact || digits % 2));
+    set_decimal(value, digits < low ? low : digits > high ? high : digits, -places);
+}
+
+ceq_float_class ceq_shortest_decimal(mpq_t value, mpz_t scratch, uint64_t bits, size_t bytes)
+{
+    int precision = fraction_bits(bytes), sign = 8 * (int)bytes - 1;
+    uint64_t hidden = UINT64_C(1) << precision, fraction = bits & (hidden - 1);
+    long top = (1L << (sign - precision)) - 1, biased = (long)(bits >> precision) & top;
+    if (biased == top)
+        return fraction ? CEQ_NAN : CEQ_INFINITE;
+    if (!biased && !fraction)
+        mpq_set_ui(value, 0, 1);
+    else
+        set_shortest(value, scratch, biased ? hidden + fraction : fraction,
+                     (biased ? biased : 1) - top / 2 - precision, !fraction && biased > 1);
+    if (bits >> sign)
+        mpq_neg(value, value);
+    return CEQ_FINITE;
+}
+
+/* Errors in n entries add up to about sqrt(n) of one, and each entry has seen a few roundings. */
+bool ceq_snap_floats(void *context, ceq_arena *arena, mpq_srcptr *row, size_t count)
+{
+    const ceq_float_snapper *floats = context;
+    double epsilon = ldexp(1, -fraction_bits(floats->bytes)), entries = 0;
+    for (size_t i = 0; i < count; i++)
+        entries += mpq_sgn(row[i]) != 0;
+    mpq_t rounding;
+    mpq_init(rounding);
+    mpq_set_d(rounding, fmin(8 * ceil(sqrt(entries)) * epsilon, 0x1p-8));
+    ceq_snapper snapper = *floats->snapper;
+    snapper.tolerance = snapper.tolerance ? snapper.tolerance : rounding;
+    snapper.noise = epsilon / 2;
+    bool repaired = ceq_snap_row(&snapper, arena, row, count);
+    floats->snapper->largest_move = snapper.largest_move;
+    floats->snapper->rows = snapper.rows;
+    mpq_clear(rounding);
+    return repaired;
+}

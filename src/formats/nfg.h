@@ -1,0 +1,24 @@
+/* Gambit's files of games in strategic form. */
+#ifndef CEQ_FORMATS_NFG_H
+#define CEQ_FORMATS_NFG_H
+
+#include "formats/build.h"
+
+/* In the reader's scratch arena. */
+typedef struct {
+    const char *title, *comment;
+} ceq_nfg_texts;
+
+ceq_nfg_texts ceq_read_nfg(ceq_reader *reader, ceq_game *game, const char *name, const void *bytes,
+                           size_t size);
+
+/* The joint action at a place in the file's order, in which the first agent varies fastest. */
+static inline size_t ceq_nfg_joint(const ceq_game *game, size_t place)
+{
+    size_t joint = 0;
+    for (const ceq_agent *agent = game->agents; place; place /= (agent++)->actions.count)
+        joint += place % agent->actions.count * agent->stride;
+    return joint;
+}
+
+#endif

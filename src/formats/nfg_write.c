@@ -1,0 +1,65 @@
+#include "formats/nfg.h"
+
+static void put_label(FILE *out, const char *text)
+{
+    putc('"', out);
+    for (; text && *text; text++) {
+        if (*text == '"' || *text == '\\')
+            putc('\\', out);
+        putc(*text, out);
+    }
+    putc('"', out);
+}
+
+static void put_labels(FILE *out, const ceq_index *names)
+{
+    fputs("{ ", out);
+    for (size_t i = 0; i < names->count; i++) {
+        put_label(out, names->keys[i]);
+        putc(' ', out);
+    }
+    fputs("}\n", out);
+}
+
+/* What the game has that a strategic form lacks, or NULL. */
+static const char *obstacle(const ceq_game *game)
+{
+    for (size_t m = 0; m < game->agent_names.count; m++)
+        if (game->agents[m].constraint_names.count)
+            return "constraints";
+    if (game->horizon > 1)
+        return "a horizon of more than one step";
+    if (game->states.count > 1)
+        return "more than one state";
+    return ceq_are_counted(&game->states, 0) ? NULL : "the name of a state";
+}
+
+bool ceq_instance_write_nfg(FILE *out, const ceq_instance *instance, bool drop_extras,
+                            ceq_error *error)
+{
+    const ceq_game *game = &instance->game;
+    size_t agents = game->agent_names.count;
+    if (obstacle(game))
+        return ceq_fail(error, CEQ_BAD_INPUT,
+                        "an .nfg file cannot hold %s; write .json, .yaml or .npz", obstacle(game));
+    if (!drop_extras && !ceq_require_no_extras(instance, true, ".nfg", error))
+        return false;
+    fputs("NFG 1 R ", out);
+    put_label(out, instance->title);
+    putc(' ', out);
+    put_labels(out, &game->agent_names);
+    fputs("\n{ ", out);
+    for (size_t m = 0; m < agents; m++)
+        put_labels(out, &game->agents[m].actions);
+    fputs("}\n", out);
+    put_label(out, instance->about);
+    fputs("\n\n", out);
+    for (size_t place = 0; place < game->joint_actions; place++) {
+        size_t joint = ceq_nfg_joint(game, place);
+        for (size_t m = 0; m < agents; m++) {
+            mpq_out_str(out, 10, game->agents[m].rewards->entries[joint]);
+            putc(m + 1 < agents ? ' ' : '\n', out);
+        }
+    }
+    return true;
+}

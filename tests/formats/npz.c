@@ -1,0 +1,180 @@
+/* Files that NumPy itself saves are tested in tests/python. */
+#include "formats/npz.h"
+
+#include "support/random.h"
+#include "tests/support/agreement.h"
+#include "tests/support/tiny.h"
+
+#include <math.h>
+
+SUITE(npz);
+
+#define ARRAY(name, type, data, ...)                                                               \
+    {                                                                                              \
+        name, type, COUNT(((size_t[]){__VA_ARGS__})), (size_t[]){__VA_ARGS__}, data                \
+    }
+
+static const char *gathered(const ceq_source *source)
+{
+    ceq_error error;
+    ceq_instance *instance = ceq_instance_gather(source, 1, NULL, &error);
+    if (!instance)
+        return FORMAT("%d %s", error.status, error.message);
+    const char *text;
+    CAPTURE(text, ceq_instance_write(out, instance, CEQ_YAML));
+    ceq_instance_free(instance);
+    return text;
+}
+
+static const char *from_arrays(const ceq_array *arrays, size_t count)
+{
+    return gathered(&(ceq_source){.name = "a", .arrays = arrays, .array_count = count});
+}
+
+/* The bytes last until the next call. Their pointer is NULL if the instance was refused. */
+static ceq_source as_npz(const ceq_instance *instance, ceq_error *error)
+{
+    static char bytes[1 << 20];
+    FILE *out = fmemopen(bytes, sizeof bytes, "w");
+    bool written = ceq_instance_write_npz(out, instance, true, error);
+    ceq_source source = {.name = "a.npz", .bytes = written ? bytes : NULL, .size = ftell(out)};
+    fclose(out);
+    return source;
+}
+
+Test(npz, doubles_read_as_the_shortest_decimal_that_gives_them_back)
+{
+    ceq_random random = {1};
+    mpq_t value, expected;
+    mpz_t scratch;
+    mpq_inits(value, expected, NULL);
+    mpz_init(scratch);
+    for (size_t i = 0; i < trials(5000); i++) {
+        uint64_t bits = ceq_random_next(&random) | 1; /* a power of two is a case apart */
+        double x;
+        memcpy(&x, &bits, sizeof x);
+        if (i % 2) {
+            x = (double)(bits % 100000) / 1000;
+            memcpy(&bits, &x, sizeof x);
+        }
+        cr_assert_eq(ceq_shortest_decimal(value, scratch, bits, 8) == CEQ_FINITE, !!isfinite(x));
+        char text[40] = "nan";
+        for (int digits = 0; isfinite(x) && strtod(text, NULL) != x; digits++)
+            snprintf(text, sizeof text, "%.*e", digits, x);
+        if (ceq_rational_parse(expected, text, &(ceq_error){0}) && !mpq_equal(value, expected))
+            cr_assert_fail("%s", text);
+    }
+    mpq_clears(value, expected, NULL);
+    mpz_clear(scratch);
+}
+
+Test(npz, floats_snap_within_their_rounding_error)
+{
+    int8_t rewards[] = {1, -2, 3};
+    float thirds[] = {1.0F / 3, 1.0F / 3, 1.0F / 3};
+    double widened[] = {thirds[0], thirds[1], thirds[2]};
+    ceq_array arrays[] = {ARRAY("rewards", "|i1", rewards, 1, 3),
+                          ARRAY("policy", "=f4", thirds, 3)};
+    assert_contains(from_arrays(arrays, 2), "[1, -2, 3]");
+    assert_contains(from_arrays(arrays, 2), "joint: 1/3");
+    arrays[1] = (ceq_array)ARRAY("policy", "=f8", widened, 3);
+    assert_contains(from_arrays(arrays, 2), "2 a: policy: the probabilities sum to");
+}
+
+Test(npz, refusals_name_the_array_and_the_cause)
+{
+    double data[] = {1, 0, 0, 1, 1, NAN, INFINITY, 0};
+    const struct {
+        ceq_array array;
+        const char *message;
+    } cases[] = {
+        {ARRAY("policy", "=f8", data, 3), "shape is (3,); make it (2,), (2, 2) or (1, 2, 2)"},
+        {ARRAY("policy", "=f8", (double[4]){0}, 2, 2), "agent \"1\" can reach"},
+        {ARRAY("policy", "=f8", data + 2, 2, 2), "a: policy[1, 1]: it is NaN"},
+        {ARRAY("policy", "=f8", data + 6, 2), "a: policy[0]: it is infinite"},
+        {ARRAY("policy", "|O", data, 2), "never unpickled"},
+        {ARRAY("policy", "<c16", data, 2), "its dtype is <c16"},
+        {ARRAY("policy_1", "=f8", data, 2), "no such agent"},
+        {ARRAY("transitions", "=f8", data + 1, 2, 2), "a: transitions[0]: the probabilities sum"},
+        {ARRAY("transitions", "=f8", data, 100000, 100000), "3 10000000000 entries"},
+        {ARRAY("transition", "=f8", data, 2), "did you mean \"transitions\""},
+        {ARRAY("initial", "=f8", data, 2), "twice"},
+        {ARRAY("horizon", "=f8", data + 1, 1), "cannot count steps"},
+        {ARRAY("at_most", "=f8", data, 1, 1), "add constraint_rewards"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        ceq_array arrays[] = {ARRAY("rewards", "=f8", data, 1, 2), ARRAY("initial", "=f8", data, 2),
+                              cases[i].array};
+        assert_contains(from_arrays(arrays, 3), cases[i].message);
+    }
+}
+
+static bool reads_back(const ceq_instance *original)
+{
+    ceq_error error;
+    ceq_source source = as_npz(original, &error);
+    if (!source.bytes) {
+        assert_contains(error.message, "no float reads back");
+        return false;
+    }
+    ceq_instance *copy = ceq_instance_gather(&source, 1, NULL, &error);
+    cr_assert_not_null(copy, "%s", error.message);
+    ceq_check_result *before = check(original, (ceq_check_options){0});
+    ceq_check_result *after = check(copy, (ceq_check_options){0});
+    assert_same_answers(before, after, "npz");
+    ceq_check_free(before);
+    ceq_check_free(after);
+    ceq_instance_free(copy);
+    return true;
+}
+
+Test(npz, random_instances_read_back_or_are_refused)
+{
+    size_t written = 0;
+    for (uint64_t seed = 0; seed < trials(600); seed++) {
+        tiny_game *game = tiny_new(seed + 6000000, (tiny_bounds){.constraints = 1});
+        if (game->form <= TINY_FORM_PRODUCT) {
+            ceq_instance *instance = parse_instance(tiny_document(game));
+            written += reads_back(instance);
+            ceq_instance_free(instance);
+        }
+        tiny_free(game);
+    }
+    cr_assert_geq(written, 10);
+}
+
+Test(npz, damage_is_refused_or_harmless)
+{
+    ceq_instance *instance = read_instance("cases/shared-channel.yaml");
+    ceq_source source = as_npz(instance, &(ceq_error){0});
+    if (!source.bytes)
+        abort();
+    const char *clean = gathered(&source);
+    assert_contains(clean, "name: power");
+    size_t refused = 0;
+    char *bytes = (char *)source.bytes;
+    for (size_t i = 0; i < source.size / 2; i += 3) { /* in the members, before their list */
+        bytes[i] ^= 4;
+        const char *damaged = gathered(&source);
+        refused += *damaged == '2';
+        cr_assert(*damaged == '2' || !strcmp(damaged, clean), "%s", damaged);
+        bytes[i] ^= 4;
+    }
+    cr_assert_gt(refused, 100);
+    source.size -= 30;
+    assert_contains(gathered(&source), "2 a.npz: not a sound .npz file");
+    ceq_instance_free(instance);
+}
+
+Test(npz, the_commands_read_and_write_it)
+{
+    assert_contains(shell_exits(2, "certeq convert cases/chicken.yaml -o g.npz").err, "expect");
+    shell_exits(0, "certeq convert cases/chicken.yaml --drop-extras -o g.npz");
+    assert_contains(shell_exits(0, "certeq check g.npz --cert c.json --json").out, "snapped");
+    shell_exits(0, "certeq-verify c.json");
+    shell_exits(2, "certeq check g.npz --snap 0");
+    write_file("p.yaml", "policy: {joint: [[1, 0], [0, 0]]}");
+    shell_exits(1, "certeq check g.npz --policy p.yaml");
+    assert_contains(shell_exits(2, "certeq check p.yaml g.npz").err, "--policy FILE");
+    write_file("third.yaml", "game: {agents: [{actions: 1, reward: 1/3}]}");
+    assert_contains(shell_exits(2, "certeq convert third.yaml -o t.npz").err, "1/3 in rewards");
+}
