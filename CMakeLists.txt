@@ -6,6 +6,7 @@ project(certeq VERSION ${version} LANGUAGES C
 
 option(BUILD_TESTING "Build the tests, which need Criterion" ON)
 option(CERTEQ_WERROR "Make compiler warnings errors" OFF)
+option(CERTEQ_LINK_ARCHIVES "Link static archives into certeq, which then starts sooner" ON)
 set(CERTEQ_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -29,6 +30,10 @@ if(CERTEQ_SANITIZE)
 endif()
 
 add_subdirectory(src)
+add_subdirectory(src/python)
+if(NOT SKBUILD) # which pip sets, when it builds a wheel
+  add_subdirectory(packaging)
+endif()
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,73 @@
+"""Fills dataclasses from the library's JSON reports, by their annotations."""
+
+import dataclasses
+import functools
+import json
+import types
+import typing
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from ._numbers import fraction, spell
+
+LONGEST_SHOWN = 60
+
+
+def show(value: object) -> str:
+    if isinstance(value, Fraction):
+        text = spell(value)
+        return text if len(text) <= LONGEST_SHOWN else f"{text[:12]}...{text[-12:]}"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(show, value))})"
+    return repr(value)
+
+
+class Record:
+    """A figure that does not exist, or that was not computed, is None."""
+
+    def __repr__(self) -> str:
+        fields = (f"{key}={show(value)}" for key, value in vars(self).items() if value is not None)
+        return f"{type(self).__name__}({', '.join(fields)})"
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Report(Record):
+    """It prints as the command's text report."""
+
+    text: str
+    json: str  # the command's report with --json
+    snapped: Fraction | None  # the largest move, if rows were snapped to sum to 1
+
+    def __repr__(self) -> str:
+        return self.text.rstrip("\n")
+
+
+fields_of = functools.cache(typing.get_type_hints)
+
+
+def decode(kind: Any, value: Any) -> Any:
+    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if value is None:
+        return None
+    if origin in (types.UnionType, typing.Union):  # the first is the type, and the second is None
+        return decode(arguments[0], value)
+    if origin is tuple:
+        return tuple(decode(arguments[0], item) for item in value)
+    if origin is dict:
+        return {key: decode(arguments[1], item) for key, item in value.items()}
+    if kind is Fraction:
+        return decode(tuple[Fraction, ...], value) if isinstance(value, list) else fraction(value)
+    if dataclasses.is_dataclass(kind) and isinstance(kind, type):
+        fields = fields_of(kind).items()
+        return kind(**{key: decode(hint, value.get(key.rstrip("_"))) for key, hint in fields})
+    return value
+
+
+AnyReport = TypeVar("AnyReport", bound=Report)
+
+
+def report(kind: type[AnyReport], outputs: Mapping[str, bytes], **more: object) -> AnyReport:
+    text, source = outputs["text"].decode(errors="replace"), outputs["json"].decode()
+    result: AnyReport = decode(kind, {**json.loads(source), "text": text, "json": source, **more})
+    return result
