@@ -128,3 +128,16 @@ bool ceq_mixture_point(mpq_t *point, ceq_problem *problem, const ceq_mixture *mi
     ceq_rationals_free(member, problem->width);
     return going;
 }
+
+const mpq_srcptr *ceq_keep_values(ceq_arena *arena, const ceq_problem *problem, mpq_t *point)
+{
+    mpq_srcptr *values = CEQ_TAKE(arena, mpq_srcptr, problem->width);
+    mpq_t value;
+    mpq_init(value);
+    for (size_t j = 0; j < problem->width; j++) {
+        ceq_value_from_point(value, point[j], problem->agent, j);
+        values[j] = ceq_rational_keep(arena, value);
+    }
+    mpq_clear(value);
+    return values;
+}

@@ -33,6 +33,16 @@ void ceq_optimum_clear(ceq_optimum *optimum);
 bool ceq_solve_variant(ceq_optimum *optimum, ceq_pools *pools, ceq_variant variant,
                        const ceq_optimum *nearby, ceq_error *error);
 
+static inline bool ceq_point_is_feasible(mpq_t *point, size_t width)
+{
+    while (width > 1 && mpq_sgn(point[width - 1]) >= 0)
+        width--;
+    return width == 1;
+}
+
+/* V_0 to V_d of a point, in the arena. */
+const mpq_srcptr *ceq_keep_values(ceq_arena *arena, const ceq_problem *problem, mpq_t *point);
+
 /* The exact point of a mixture, by a forward pass for each member. */
 bool ceq_mixture_point(mpq_t *point, ceq_problem *problem, const ceq_mixture *mixture,
                        ceq_error *error);
