@@ -76,6 +76,32 @@ void ceq_audit_write_json(FILE *out, const ceq_audit_result *result);
 /* One <svg> element with a row of plots for each agent: multipliers, gap and violation. */
 void ceq_audit_write_svg(FILE *out, const ceq_audit_result *result);
 
+/* A zeroed struct, or NULL, gives the defaults. */
+typedef struct {
+    mpq_srcptr eps; /* NULL for 10^-6 */
+    uint64_t seed;
+    size_t starts; /* the most local searches; 0 for a number that suits the game's size */
+    ceq_control control;
+} ceq_solve_options;
+
+/* It owns all that it points to. The search succeeded if the check's verdict is CEQ_EQUILIBRIUM. */
+typedef struct {
+    ceq_instance *found;     /* the game, with the best policy that the search found */
+    ceq_check_result *check; /* of that policy: exact, and never undecided */
+    size_t starts;           /* that it made; 0 for a game without constraints */
+    bool stopped;            /* by a limit, before it succeeded or gave up; the error says why */
+} ceq_solve_result;
+
+/* Searches for an equilibrium of the instance's game. Returns NULL on bad input, or at a limit
+ * before any policy is checked. The caller frees the result. */
+ceq_solve_result *ceq_solve(const ceq_instance *instance, const ceq_solve_options *options,
+                            ceq_error *error);
+void ceq_solve_free(ceq_solve_result *result);
+
+/* The check's report, followed by the policy if that is asked for. */
+void ceq_solve_write_text(FILE *out, const ceq_solve_result *result, bool with_policy, bool colour);
+void ceq_solve_write_json(FILE *out, const ceq_solve_result *result, bool with_policy);
+
 /* A document with just the instance's policy, which it must have. */
 void ceq_solve_write_policy(FILE *out, const ceq_instance *instance, ceq_syntax syntax);
 

@@ -104,23 +104,31 @@ static void load(glp_prob *problem, session *glpk)
     }
 }
 
+static bool pivot_to_optimum(glp_prob *problem, const session *glpk, int method, double tolerance)
+{
+    for (;;) {
+        glp_smcp parameters =
+            ceq_glpk_settings(glpk->lp->row_count + glpk->lp->column_count, glpk->run);
+        int most = parameters.it_lim / 4;
+        parameters.meth = method;
+        parameters.tol_bnd = parameters.tol_dj = tolerance;
+        parameters.it_lim = PIVOTS_AT_A_TIME;
+        int outcome = glp_simplex(problem, &parameters);
+        if (outcome != GLP_EITLIM || glp_get_it_cnt(problem) >= most ||
+            ceq_stopped(glpk->run, NULL))
+            return !outcome && glp_get_status(problem) == GLP_OPT;
+    }
+}
+
 static void minimise(void *context)
 {
     session *glpk = context;
     ceq_float_lp *lp = glpk->lp;
     glp_prob *problem = glp_create_prob();
     load(problem, glpk);
-    for (bool going = true; going;) {
-        glp_smcp parameters = ceq_glpk_settings(lp->row_count + lp->column_count, glpk->run);
-        int most = parameters.it_lim / 4;
-        parameters.meth = GLP_DUALP;
-        parameters.tol_bnd = parameters.tol_dj = 1e-9;
-        parameters.it_lim = PIVOTS_AT_A_TIME;
-        int outcome = glp_simplex(problem, &parameters);
-        glpk->optimal = !outcome && glp_get_status(problem) == GLP_OPT;
-        going = outcome == GLP_EITLIM && glp_get_it_cnt(problem) < most &&
-                !ceq_stopped(glpk->run, NULL);
-    }
+    /* The dual method can take a feasible set that is a single point for an empty one. */
+    glpk->optimal = pivot_to_optimum(problem, glpk, GLP_DUALP, 1e-9) ||
+                    pivot_to_optimum(problem, glpk, GLP_PRIMAL, 1e-7);
     for (size_t i = 0; glpk->optimal && i < lp->row_count; i++)
         lp->rows[i].place = place_of(glp_get_row_stat(problem, (int)i + 1));
     for (size_t k = 0; glpk->optimal && k < lp->column_count; k++) {

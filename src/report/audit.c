@@ -149,11 +149,3 @@ void ceq_audit_write_text(FILE *out, const ceq_audit_result *result, bool colour
     }
     ceq_arena_clear(&arena);
 }
-
-void ceq_solve_write_policy(FILE *out, const ceq_instance *instance, ceq_syntax syntax)
-{
-    ceq_writer writer;
-    ceq_writer_start(&writer, out, syntax);
-    ceq_write_policy(&writer, &instance->policy);
-    ceq_close(&writer);
-}

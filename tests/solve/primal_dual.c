@@ -270,3 +270,11 @@ Test(primal_dual, a_timeout_concludes_nothing_and_writes_no_file)
     assert_at(report, "claims.2.status", "undecided");
     cr_assert(!item_at(report, "agents.0.mean_gap") && !read_file("p"));
 }
+
+/* Near iterate 240, GLPK's dual method calls one stage game's program infeasible. */
+Test(primal_dual, the_oracle_solves_a_program_that_is_barely_feasible)
+{
+    shell_exits(0, "certeq generate garnet --actions 3 --states 5 --constraints 1 -o g.json");
+    const char *report = shell(RUN "g.json --iterations 260 --step 22207/702247").out;
+    cr_assert_lt(mpq_get_d(number(text_at(parse_tree(report), "agents.0.oracle_eps"))), 1e-7);
+}

@@ -10,9 +10,8 @@ static void refuse_options(const cli_arguments *arguments, const char *const *na
 
 static int run_primal_dual(cli_arguments *arguments)
 {
-    refuse_options(arguments, (const char *[]){"cert", NULL},
-                   "does not go with --method primal-dual, whose output is seldom an equilibrium; "
-                   "leave one out");
+    refuse_options(arguments, (const char *[]){"cert", "starts", NULL},
+                   "is for the default search; leave out it or --method primal-dual");
     ceq_audit_options options = {.step = cli_number(arguments, "step"),
                                  .eps = cli_number(arguments, "eps"),
                                  .iterations = cli_count(arguments, "iterations", 1, 0),
@@ -40,10 +39,45 @@ static int run_primal_dual(cli_arguments *arguments)
     return cli_report_run(arguments, result, instance, plot, &error);
 }
 
+static int run_search(cli_arguments *arguments)
+{
+    refuse_options(arguments, (const char *[]){"iterations", "step", "trace", "svg", NULL},
+                   "is for Algorithm 1; add --method primal-dual, or leave it out");
+    ceq_solve_options options = {.eps = cli_number(arguments, "eps"),
+                                 .seed = cli_count(arguments, "seed", 0, 1),
+                                 .starts = cli_count(arguments, "starts", 1, 0)};
+    ceq_instance *instance = cli_read_instance(arguments);
+    cli_output *policy = cli_open_beside_report(arguments, "output");
+    cli_output *certificate = cli_open_beside_report(arguments, "cert");
+    ceq_error error;
+    options.control = cli_control(arguments);
+    ceq_solve_result *result = ceq_solve(instance, &options, &error);
+    cli_work_done();
+    if (!result || (certificate &&
+                    !ceq_check_write_certificate(cli_stream(certificate), result->check, &error)))
+        cli_fail(&error);
+    if (policy)
+        ceq_solve_write_policy(cli_stream(policy), result->found,
+                               cli_syntax(cli_text(arguments, "output")));
+    cli_commit(policy);
+    cli_commit(certificate);
+    if (cli_text(arguments, "json"))
+        ceq_solve_write_json(stdout, result, !policy);
+    else
+        ceq_solve_write_text(stdout, result, !policy, cli_colour());
+    bool solved = result->check->verdict == CEQ_EQUILIBRIUM, stopped = result->stopped;
+    ceq_solve_free(result);
+    ceq_instance_free(instance);
+    if (stopped)
+        cli_fail(&error);
+    return solved ? EXIT_YES : EXIT_NO;
+}
+
 static int run(cli_arguments *arguments)
 {
-    cli_choice(arguments, "method", (const char *[]){"primal-dual", NULL});
-    return run_primal_dual(arguments);
+    return cli_choice(arguments, "method", (const char *[]){"search", "primal-dual", NULL})
+               ? run_primal_dual(arguments)
+               : run_search(arguments);
 }
 
 static const cli_option OPTIONS[] = {
@@ -51,6 +85,7 @@ static const cli_option OPTIONS[] = {
     {"eps", "E", "the gap and violation to reach (default 1e-6), or the corollary's eps"},
     {"cert", "OUT", "write a certificate for certeq-verify"},
     {"seed", "N", "for the random starts, or the drawn iterate (default 1)"},
+    {"starts", "N", "give up after N local searches (default: by the game's size)"},
     {"method", "NAME", "search (default), or primal-dual for the paper's Algorithm 1"},
     {"iterations", "T", "of Algorithm 1"},
     {"step", "ETA", "its step (default: 1/sqrt(T))"},
