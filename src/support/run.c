@@ -5,8 +5,11 @@
 #include <math.h>
 #include <omp.h>
 
-/* In nanoseconds: the least work worth handing to another thread, and worth starting threads. */
-enum { LEAST_PIECE = 60000, LEAST_TEAM = 1000000, MAX_JOBS = 1024 };
+/* In nanoseconds: the least work worth handing to another thread; worth starting threads; and worth
+ * starting them only to wait for nested calls. They are high because on a busy machine a thread
+ * that waits takes time from one that works. */
+enum { LEAST_PIECE = 300000, LEAST_TEAM = 2000000, LEAST_IDLE_TEAM = 100000000 };
+enum { MAX_JOBS = 1024 };
 
 ceq_run ceq_run_start(const ceq_control *control)
 {
@@ -53,7 +56,8 @@ size_t ceq_pieces(const ceq_run *run, double work)
 void ceq_parallel(const ceq_run *run, size_t count, double work, void (*body)(void *, size_t),
                   void *context)
 {
-    if (run->control.jobs > 1 && work >= LEAST_TEAM && !omp_get_level()) {
+    if (run->control.jobs > 1 && work >= (count > 1 ? LEAST_TEAM : LEAST_IDLE_TEAM) &&
+        !omp_get_level()) {
         /* Threads that reach the end of the region go on to help with nested calls. */
 #pragma omp parallel num_threads(run->control.jobs)
 #pragma omp for schedule(dynamic) nowait

@@ -184,7 +184,9 @@ Test(engines, see_a_constraint_that_misses_by_a_hair)
 
 Test(engines, give_the_same_bytes_on_any_number_of_threads)
 {
-    shell_exits(0, "certeq generate garnet --states 1200 --horizon 4 -o game.json");
+    shell_exits(
+        0,
+        "certeq generate memory --states 700 --modes 12 --horizon 4 --constraints 1 -o game.json");
     for (int jobs = 1; jobs <= 5; jobs += 2) {
         shell_exits(1, "certeq check game.json --jobs %d --agent 2 --cert one.%d >report.%d", jobs,
                     jobs, jobs);
