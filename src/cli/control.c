@@ -43,11 +43,23 @@ static void on_signal(int number)
     _exit(CEQ_LIMIT);
 }
 
+/* OpenMP's runtime exits with status 1 if it cannot start a thread, which would read as a verdict.
+ */
+static void on_exit_during_work(void)
+{
+    if (!library_is_working)
+        return;
+    cli_drop_outputs();
+    fputs("certeq: threads could not be started, so nothing is concluded; try --jobs 1\n", stderr);
+    _exit(CEQ_LIMIT);
+}
+
 void cli_start_clock(cli_arguments *arguments)
 {
     if (started > 0)
         return;
     started = now();
+    atexit(on_exit_during_work);
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);

@@ -38,11 +38,10 @@ static bool fail_at(builder *tree, ceq_status status, yaml_mark_t mark, const ch
 }
 
 static bool fail_past(builder *tree, ceq_status status, yaml_mark_t mark, const char *what,
-                      int limit)
+                      size_t amount, int limit)
 {
-    char cause[128];
-    snprintf(cause, sizeof cause, "%s is past the limit of %d; leave out a table's unneeded axes",
-             what, limit);
+    char cause[160];
+    snprintf(cause, sizeof cause, CEQ_PAST_LIMIT, (double)amount, what, (double)limit);
     return fail_at(tree, status, mark, cause);
 }
 
@@ -127,7 +126,7 @@ static bool take_alias(builder *tree, const char *name, yaml_mark_t mark)
     tree->items += tree->anchors[anchor].size;
     tree->aliased += tree->anchors[anchor].size;
     if (tree->aliased > CEQ_MAX_ALIASED)
-        return fail_past(tree, CEQ_LIMIT, mark, "the number of items that aliases stand for",
+        return fail_past(tree, CEQ_LIMIT, mark, "items that aliases stand for", tree->aliased,
                          CEQ_MAX_ALIASED);
     push(tree, tree->anchors[anchor].item);
     return true;
@@ -152,7 +151,8 @@ static bool take_event(builder *tree, const yaml_event_t *event)
     } else if (event->type == YAML_SEQUENCE_START_EVENT ||
                event->type == YAML_MAPPING_START_EVENT) {
         if (tree->depth == CEQ_MAX_NESTING)
-            return fail_past(tree, CEQ_BAD_INPUT, mark, "the nesting", CEQ_MAX_NESTING);
+            return fail_past(tree, CEQ_BAD_INPUT, mark, "levels of nesting", tree->depth + 1,
+                             CEQ_MAX_NESTING);
         item.kind = event->type == YAML_MAPPING_START_EVENT ? CEQ_MAP : CEQ_LIST;
         const yaml_char_t *anchor = item.kind == CEQ_MAP ? event->data.mapping_start.anchor
                                                          : event->data.sequence_start.anchor;

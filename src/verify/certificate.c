@@ -94,17 +94,17 @@ static void read_witness(ceq_reader *reader, evidence *given, const ceq_item *it
     }
 }
 
-static void read_agent(ceq_reader *reader, evidence *all, const bool *wanted,
-                       const ceq_policy *policy, const ceq_item *item)
+static void read_agent(ceq_reader *reader, verification *work, const ceq_item *item)
 {
+    const ceq_policy *policy = &work->policy;
     enum { NAME, LAMBDA, WITNESS, RAY, FIELDS };
     static const char *const keys[] = {"name", "lambda", "witness", "ray", NULL};
     const ceq_item *field[FIELDS];
     ceq_read_fields(reader, field, item, keys, 1);
     uint32_t m = ceq_read_name(reader, &policy->game->agent_names, field[NAME], "agent");
-    if (!wanted[m])
+    if (!work->wanted[m])
         return;
-    evidence *given = &all[m];
+    evidence *given = &work->given[m];
     if (given->item)
         ceq_refuse(reader, item, "this agent is listed twice");
     if (field[RAY] ? field[LAMBDA] || field[WITNESS] : !field[LAMBDA] || !field[WITNESS])
@@ -128,19 +128,18 @@ static void read_agent(ceq_reader *reader, evidence *all, const bool *wanted,
         read_witness(reader, given, field[WITNESS]);
 }
 
-void read_certificate(ceq_reader *reader, evidence *all, const bool *wanted,
-                      const ceq_policy *policy, const ceq_item *item)
+void read_certificate(ceq_reader *reader, verification *work)
 {
     static const char *const keys[] = {"agents", NULL};
+    const ceq_index *names = &work->policy.game->agent_names;
     const ceq_item *agents;
-    ceq_read_fields(reader, &agents, item, keys, 1);
+    ceq_read_fields(reader, &agents, work->certificate, keys, 1);
     ceq_expect(reader, agents, CEQ_LIST, "a list of agents");
     for (size_t i = 0; i < agents->count; i++)
-        read_agent(reader, all, wanted, policy, &agents->items[i]);
-    for (size_t m = 0; m < policy->game->agent_names.count; m++)
-        if (wanted[m] && !all[m].item)
+        read_agent(reader, work, &agents->items[i]);
+    for (size_t m = 0; m < names->count; m++)
+        if (work->wanted[m] && !work->given[m].item)
             ceq_refuse(reader, agents,
-                       "there is no evidence for agent \"%s\"; certify all agents, or "
-                       "pick one with --agent",
-                       policy->game->agent_names.keys[m]);
+                       "there is no evidence for agent \"%s\"; certify all, or use --agent",
+                       names->keys[m]);
 }

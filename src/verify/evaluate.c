@@ -85,6 +85,20 @@ static void enter_step(stage *at, size_t step)
         ceq_common_denominator(at->play_denominator, play_at(at, node), game->joint_actions);
 }
 
+size_t bits_of_values(const evidence *given)
+{
+    size_t bits = 0;
+    stage at;
+    stage_init(&at, given);
+    for (size_t step = 0; step < at.game->horizon; step++) {
+        enter_step(&at, step);
+        bits += mpz_sizeinbase(at.play_denominator, 2) +
+                mpz_sizeinbase(transitions_of(&at)->denominator, 2) - 2;
+    }
+    stage_clear(&at);
+    return bits;
+}
+
 /* Scales the node's play, and returns its state. */
 static uint32_t enter_node(stage *at, size_t node)
 {

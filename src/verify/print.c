@@ -1,4 +1,4 @@
-/* The checker's own short report on an agent. */
+/* The checker's own short report. */
 #include "verify/verify.h"
 
 static void print_vector(const char *key, mpq_t *vector, size_t count)
@@ -17,7 +17,7 @@ static mpq_t *gap_bounds(const findings *found)
     return gap;
 }
 
-void print_agent_json(const char *name, const findings *found, const evidence *given)
+static void print_agent_json(const char *name, const findings *found, const evidence *given)
 {
     printf("{\"name\": ");
     ceq_put_quoted(stdout, name);
@@ -60,7 +60,7 @@ static void print_figure(const char *before, mpq_srcptr figure)
     mpf_clear(decimal);
 }
 
-void print_agent_text(const char *name, const findings *found, const evidence *given)
+static void print_agent_text(const char *name, const findings *found, const evidence *given)
 {
     printf("  agent ");
     ceq_put_text(stdout, name);
@@ -75,4 +75,22 @@ void print_agent_text(const char *name, const findings *found, const evidence *g
         print_figure(" to ", gap[1]);
     printf("\n");
     ceq_rationals_free(gap, 2);
+}
+
+void print_report(const verification *work, bool json)
+{
+    const char *const names[] = {"undecided", "equilibrium", "profitable_deviation", "infeasible"};
+    gmp_printf(json ? "{\"version\": 1, \"verdict\": \"%s\", \"eps\": \"%Qd\", "
+                      "\"violation_eps\": \"%Qd\", \"agents\": ["
+                    : "verified: %s (eps %Qd, violation eps %Qd)\n",
+               names[work->verdict], work->eps, work->violation_eps);
+    for (size_t m = 0, printed = 0; m < work->policy.game->agent_names.count; m++) {
+        if (work->wanted[m] && json)
+            printf(printed++ ? ",\n  " : "\n  ");
+        if (work->wanted[m])
+            (json ? print_agent_json : print_agent_text)(work->policy.game->agent_names.keys[m],
+                                                         &work->found[m], &work->given[m]);
+    }
+    if (json)
+        printf("]}\n");
 }

@@ -46,14 +46,19 @@ static bool mix_members(mpq_t objective, mpq_t *values, const evidence *given)
     return feasible;
 }
 
-const char *weigh_evidence(findings *found, const evidence *given)
+static void weigh_evidence(ceq_reader *reader, findings *found, const evidence *given)
 {
+    ceq_within_limit(reader, NULL, "bits in exact values", (double)bits_of_values(given),
+                     CEQ_MAX_VALUE_BITS);
     size_t width = given->constraints + 1;
+    found->values = ceq_rationals_new(width);
+    found->slacks = ceq_rationals_new(given->constraints);
+    mpq_inits(found->violation, found->low, found->high, NULL);
     mpq_t *values = ceq_rationals_new((given->members + 1) * width);
     evaluate_members(values, given);
     for (size_t j = 0; j < width; j++)
         mpq_set(found->values[j], values[given->members * width + j]);
-    mpq_set_ui(found->violation, 0, 1);
+
     for (size_t j = 0; j < given->constraints; j++) {
         slack_of(found->slacks[j], found->values[j + 1], &given->agent->constraints[j]);
         if (mpq_cmp(found->slacks[j], found->violation) < 0)
@@ -63,15 +68,14 @@ const char *weigh_evidence(findings *found, const evidence *given)
     bool feasible = mix_members(found->low, values, given);
     ceq_rationals_free(values, (given->members + 1) * width);
     if (!given->is_ray && !feasible)
-        return "the witness breaks a constraint";
+        ceq_refuse(reader, given->item, "the witness breaks a constraint");
     dual_value(found->high, given);
     if (given->is_ray && mpq_sgn(found->high) >= 0)
-        return "the ray does not show that every modification breaks a constraint";
-    return NULL;
+        ceq_refuse(reader, given->item, "the ray does not show that no modification is feasible");
 }
 
-verdict judge(const findings *found, const evidence *given, mpq_srcptr eps,
-              mpq_srcptr violation_eps)
+static verdict judge(const findings *found, const evidence *given, mpq_srcptr eps,
+                     mpq_srcptr violation_eps)
 {
     if (given->is_ray || mpq_cmp(found->violation, violation_eps) > 0)
         return INFEASIBLE;
@@ -83,4 +87,27 @@ verdict judge(const findings *found, const evidence *given, mpq_srcptr eps,
                                                           : UNDECIDED;
     mpq_clear(allowed);
     return result;
+}
+
+void verify_certificate(ceq_reader *reader, void *context)
+{
+    verification *work = context;
+    read_certificate(reader, work);
+    const ceq_item *agent_with[INFEASIBLE + 1] = {0}; /* each verdict */
+    for (size_t m = 0; m < work->policy.game->agent_names.count; m++)
+        if (work->wanted[m]) {
+            weigh_evidence(reader, &work->found[m], &work->given[m]);
+            agent_with[judge(&work->found[m], &work->given[m], work->eps, work->violation_eps)] =
+                work->given[m].item;
+        }
+    if (agent_with[INFEASIBLE])
+        work->verdict = INFEASIBLE;
+    else if (agent_with[PROFITABLE_DEVIATION])
+        work->verdict = PROFITABLE_DEVIATION;
+    else if (agent_with[UNDECIDED])
+        ceq_refuse(reader, agent_with[UNDECIDED],
+                   "the bounds on the gap lie on both sides of eps, so they decide nothing; make "
+                   "the certificate again with this eps");
+    else
+        work->verdict = EQUILIBRIUM;
 }

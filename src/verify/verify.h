@@ -3,6 +3,7 @@
 #ifndef CEQ_VERIFY_VERIFY_H
 #define CEQ_VERIFY_VERIFY_H
 
+#include "base/limits.h"
 #include "model/document.h"
 #include "model/graph.h"
 
@@ -12,7 +13,7 @@ typedef struct {
     const ceq_agent *agent;
     size_t constraints;
     ceq_graph graph;
-    const ceq_item *item; /* for refusals */
+    const ceq_item *item; /* NULL until it is read */
     bool is_ray;
     mpq_srcptr *multipliers; /* lambda, or the ray */
     size_t members;          /* of the witness, a mixture of deterministic modifications */
@@ -27,9 +28,26 @@ typedef struct {
     mpq_t low, high; /* bounds on the best feasible deviation, unless the evidence is a ray */
 } findings;
 
-/* Reads the evidence of every agent for which `wanted` is set. */
-void read_certificate(ceq_reader *reader, evidence *all, const bool *wanted,
-                      const ceq_policy *policy, const ceq_item *item);
+typedef enum { UNDECIDED, EQUILIBRIUM, PROFITABLE_DEVIATION, INFEASIBLE } verdict;
+
+/* The question, and then what is found. The rest starts out zeroed. */
+typedef struct {
+    ceq_policy policy;
+    const ceq_item *certificate;
+    mpq_srcptr eps, violation_eps;
+    bool wanted[CEQ_MAX_AGENTS];
+    evidence given[CEQ_MAX_AGENTS];
+    findings found[CEQ_MAX_AGENTS];
+    verdict verdict;
+} verification;
+
+/* For ceq_reader_run, with a verification as its context. It sets the verdict or refuses. */
+void verify_certificate(ceq_reader *reader, void *context);
+
+void read_certificate(ceq_reader *reader, verification *work);
+
+/* About how long the passes' numbers grow. */
+size_t bits_of_values(const evidence *given);
 
 /* values[k][j] is V_j under member k of the witness, and for k = members under the policy. */
 void evaluate_members(mpq_t *values, const evidence *given);
@@ -37,16 +55,6 @@ void evaluate_members(mpq_t *values, const evidence *given);
 /* The greatest sum over j of weights[j] x V_j that any modification attains. */
 void best_weighted_value(mpq_t best, const evidence *given, mpq_t *weights);
 
-/* Applies the certificate rule. Returns why the evidence is wrong, or NULL. */
-const char *weigh_evidence(findings *found, const evidence *given);
-
-typedef enum { EQUILIBRIUM, PROFITABLE_DEVIATION, INFEASIBLE, UNDECIDED } verdict;
-
-/* The verdict on one agent. */
-verdict judge(const findings *found, const evidence *given, mpq_srcptr eps,
-              mpq_srcptr violation_eps);
-
-void print_agent_json(const char *name, const findings *found, const evidence *given);
-void print_agent_text(const char *name, const findings *found, const evidence *given);
+void print_report(const verification *work, bool json);
 
 #endif

@@ -16,7 +16,8 @@ void enter_sandbox(void)
 {
     cr_assert(mkdtemp(sandbox) && !chdir(sandbox));
     cr_assert(!symlink(SOURCE_DIR "/cases", "cases") && !symlink(SOURCE_DIR, "source"));
-    setenv("PATH", FORMAT("%s:%s", BINARY_DIR, getenv("PATH")), 1);
+    const char *first = getenv("CERTEQ_TEST_PROGRAMS"); /* a folder of stand-ins for the programs */
+    setenv("PATH", FORMAT("%s:%s:%s", first ? first : BINARY_DIR, BINARY_DIR, getenv("PATH")), 1);
 }
 
 void leave_sandbox(void)

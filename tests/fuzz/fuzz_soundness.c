@@ -1,0 +1,89 @@
+/* No change to a true certificate makes the checker give another verdict than `check`. The bytes
+ * pick a tiny game and a tolerance, and then edit the certificate's tree, so most edits parse. */
+#include "support/numbers.h"
+#include "tests/fuzz/checker.h"
+#include "tests/support/tiny.h"
+
+enum { MOST_ITEMS = 4096 };
+
+typedef struct {
+    ceq_arena arena;
+    ceq_item *items[MOST_ITEMS];
+    size_t count;
+} editor;
+
+static void list_items(editor *edit, ceq_item *item)
+{
+    if (edit->count < MOST_ITEMS)
+        edit->items[edit->count++] = item;
+    for (size_t i = 0;
+         item->kind != CEQ_SCALAR && i < item->count * (item->kind == CEQ_MAP ? 2 : 1); i++)
+        list_items(edit, (ceq_item *)&item->items[i]);
+}
+
+static void edit_scalar(editor *edit, ceq_item *item, uint8_t how, uint8_t amount)
+{
+    static const char *const words[] = {"0",   "1",   "2",      "3",    "-1",
+                                        "1/2", "ray", "lambda", "mode", "states"};
+    mpq_t value, change;
+    mpq_inits(value, change, NULL);
+    ceq_error error;
+    if (how % 4 == 0 || !ceq_rational_parse(value, item->text, &error)) {
+        item->text = words[amount % (sizeof words / sizeof *words)];
+    } else {
+        mpq_set_si(change, (int8_t)amount, 1);
+        ceq_shift(change, change, -(long)(how / 4));
+        (how % 4 == 1 ? mpq_mul : mpq_add)(value, value, change);
+        ceq_buffer buffer;
+        mpq_out_str(ceq_buffer_open(&buffer), 10, value);
+        item->text = ceq_buffer_close(&buffer, &edit->arena);
+    }
+    item->count = (uint32_t)strlen(item->text);
+    mpq_clears(value, change, NULL);
+}
+
+/* Drops, repeats or exchanges a list's items or a map's pairs. */
+static void edit_collection(ceq_item *item, uint8_t how, uint8_t amount)
+{
+    size_t width = item->kind == CEQ_MAP ? 2 : 1;
+    ceq_item *a = (ceq_item *)item->items + width * (amount % item->count);
+    ceq_item *b = (ceq_item *)item->items + width * (item->count - 1), kept[2];
+    memcpy(kept, a, width * sizeof *a);
+    memmove(a, b, width * sizeof *a);
+    if (how % 3 == 0)
+        item->count--;
+    else if (how % 3 == 1)
+        memcpy(b, kept, width * sizeof *a);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    if (size < 3)
+        return 0;
+    static editor edit;
+    tiny_game *game = tiny_new(bytes[0] << 8 | bytes[1], (tiny_bounds){.steps = 2});
+    const char *text = tiny_document(game);
+    ceq_error error;
+    ceq_instance *instance = ceq_instance_parse(text, strlen(text), "game", NULL, &error);
+    ceq_check_options options = {.eps = ceq_fraction(&edit.arena, bytes[2] % 16, 8),
+                                 .control.jobs = 1,
+                                 .violation_eps = ceq_fraction(&edit.arena, bytes[2] / 16, 4)};
+    ceq_check_result *truth = ceq_check(instance, &options, &error);
+    ceq_item *certificate = (ceq_item *)certificate_of(&edit.arena, truth);
+    edit.count = 0;
+    list_items(&edit, certificate);
+    for (size_t at = 3; at + 4 <= size && at < 64; at += 4) {
+        ceq_item *item = edit.items[(size_t)(bytes[at] << 8 | bytes[at + 1]) % edit.count];
+        if (item->kind == CEQ_SCALAR)
+            edit_scalar(&edit, item, bytes[at + 2], bytes[at + 3]);
+        else if (item->count)
+            edit_collection(item, bytes[at + 2], bytes[at + 3]);
+        bool tight;
+        verify_against(&tight, instance, truth, certificate);
+    }
+    ceq_check_free(truth);
+    ceq_instance_free(instance);
+    tiny_free(game);
+    ceq_arena_clear(&edit.arena);
+    return 0;
+}
