@@ -77,6 +77,9 @@ ceq_check_result *ceq_check(const ceq_instance *instance, const ceq_check_option
                             ceq_error *error);
 void ceq_check_free(ceq_check_result *result);
 
+/* The writers below compute a little more. They do so without a deadline, unless given one here. */
+void ceq_check_set_control(ceq_check_result *result, const ceq_control *control);
+
 /* "equilibrium", "profitable_deviation", "infeasible" or "undecided". */
 const char *ceq_verdict_name(ceq_verdict verdict);
 

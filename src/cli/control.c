@@ -73,9 +73,28 @@ void cli_start_clock(cli_arguments *arguments)
     set_alarm(timeout);
 }
 
-static void show_progress(void *context, const ceq_progress *progress)
+/* A report with no bounds, or with just one, keeps those that the agent had before. */
+static ceq_progress with_last_bounds(ceq_progress progress)
+{
+    enum { REMEMBERED = 64 };
+    static ceq_progress last[REMEMBERED];
+    ceq_progress *before = last;
+    while (before < last + REMEMBERED - 1 && before->agent && before->agent != progress.agent)
+        before++;
+    if (!progress.agent)
+        return progress;
+    if (before->figure && (!progress.figure || progress.figure == before->figure)) {
+        progress.low = progress.figure && isfinite(progress.low) ? progress.low : before->low;
+        progress.high = progress.figure && isfinite(progress.high) ? progress.high : before->high;
+        progress.figure = before->figure;
+    }
+    return *before = progress;
+}
+
+static void show_progress(void *context, const ceq_progress *reported)
 {
     (void)context;
+    const ceq_progress merged = with_last_bounds(*reported), *progress = &merged;
     if (now() < started + 0.5 || now() < last_shown + 0.1)
         return;
     last_shown = now();

@@ -52,7 +52,7 @@ static void outcome_narrow(ceq_outcome *outcome, const ceq_problem *problem, con
     mpq_clears(value[0], value[1], worst[0], worst[1], NULL);
 }
 
-static bool evaluate_modification(ceq_modification_result *result, ceq_agent_work *work,
+static void evaluate_modification(ceq_modification_result *result, ceq_agent_work *work,
                                   const ceq_modification *modification)
 {
     size_t width = work->problem.width;
@@ -65,10 +65,18 @@ static bool evaluate_modification(ceq_modification_result *result, ceq_agent_wor
     if (going)
         outcome_narrow(&result->outcome, &work->problem, reached.obeying);
     ceq_solution_clear(&reached);
-    return going;
 }
 
-/* Sets up the agent's result, and evaluates the modifications that the document names. */
+/* Those that the document names. */
+static void evaluate_modifications(ceq_agent_result *agent, ceq_agent_work *work,
+                                   const ceq_instance *instance)
+{
+    ceq_modification_result *named = agent->modifications;
+    for (size_t k = 0; k < instance->modification_count && !work->error.status; k++)
+        if (instance->modifications[k].agent == work->problem.index)
+            evaluate_modification(named++, work, &instance->modifications[k]);
+}
+
 static void start_agent(ceq_check_result *result, size_t i)
 {
     const struct ceq_check_state *state = result->state;
@@ -94,8 +102,6 @@ static void start_agent(ceq_check_result *result, size_t i)
         named->name = instance->modifications[k].name;
         outcome_init(&named->outcome, width);
         ceq_range_init(&named->gain);
-        if (!work->error.status)
-            evaluate_modification(named, work, &instance->modifications[k]);
     }
 }
 
@@ -143,18 +149,19 @@ static void attempt_agent(void *context, size_t i)
     ceq_agent_work *work = &result->state->agents[i];
     if (work->settled)
         return;
-    if (work->problem.policy)
-        raise_precision(work);
-    else
+    bool first = !work->problem.policy;
+    if (first)
         start_agent(result, i);
-    if (work->error.status)
-        return;
+    else
+        raise_precision(work);
     if (work->precision)
         ceq_enclose(&work->solution, &work->problem, work->precision, &work->error);
     else if (result->state->engine == CEQ_ENGINE_GLPK)
         ceq_solve_by_glpk(&work->solution, &work->problem, &work->error);
     else
         ceq_solve_by_columns(&work->solution, &work->problem, &work->error);
+    if (first)
+        evaluate_modifications(&result->agents[i], work, result->state->instance);
     publish(&result->agents[i], work);
 }
 
@@ -188,6 +195,11 @@ static ceq_verdict judge(ceq_check_result *result)
            : infeasible ? CEQ_INFEASIBLE
            : profitable ? CEQ_PROFITABLE_DEVIATION
                         : CEQ_EQUILIBRIUM;
+}
+
+void ceq_check_set_control(ceq_check_result *result, const ceq_control *control)
+{
+    result->state->run = ceq_run_start(control);
 }
 
 static bool options_are_valid(const ceq_check_options *options, ceq_error *error)
@@ -236,7 +248,7 @@ ceq_check_result *ceq_check(const ceq_instance *instance, const ceq_check_option
             }
         result->verdict = judge(result);
     }
-    state->run = ceq_run_start(&(ceq_control){.jobs = options->control.jobs}); /* for the writers */
+    ceq_check_set_control(result, &(ceq_control){.jobs = options->control.jobs});
     return result;
 }
 

@@ -107,9 +107,7 @@ bool ceq_solve_by_columns(ceq_solution *solution, ceq_problem *problem, ceq_erro
     if (!ceq_is_tiny(problem) && problem->width > 1)
         floats.rounded = ceq_doubles_of(problem);
     bool going = !floats.rounded || guide(solution, &floats, &exact, error);
-    ceq_show_progress(
-        problem->run,
-        (ceq_progress){.stage = "exact", .agent = problem->game->agent_names.keys[problem->index]});
+
     going = going && ceq_evaluate_columns(&exact, 0, error);
     if (going && floats.rounded && !solution->nothing_feasible)
         going = ceq_cross_over(&exact, error);

@@ -200,10 +200,7 @@ bool ceq_cross_over(ceq_pool *pool, ceq_error *error)
     ceq_master_init(&master, pool, CEQ_LOW_SIDE);
     bool going = true, done = !master.feasible;
     for (size_t step = 1; going && !done && step <= MOST_STEPS; step++) {
-        ceq_show_progress(problem->run,
-                          (ceq_progress){.stage = "crossover",
-                                         .round = step,
-                                         .agent = problem->game->agent_names.keys[problem->index]});
+        ceq_show_stage(problem, "crossover", step);
         going = newton_step(&done, master.duals, pool, master.level, error);
     }
     ceq_master_clear(&master);

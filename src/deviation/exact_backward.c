@@ -72,13 +72,13 @@ static void compare_actions(const backward *pass, workspace *space, size_t told,
         mpz_addmul(space->price, pass->weights[j], space->difference[j]);
 }
 
-/* Whether the terms of the price cancel to a few parts in a million. */
+/* Whether the terms of the price cancel to about a part in a thousand. */
 static bool nearly_cancels(const backward *pass, const workspace *space)
 {
     for (size_t j = 0; j < pass->problem->width; j++)
         if (mpz_sgn(space->difference[j]) && mpz_sgn(pass->weights[j]) &&
             (!mpz_sgn(space->price) ||
-             mpz_sizeinbase(space->price, 2) + 16 <
+             mpz_sizeinbase(space->price, 2) + 10 <
                  mpz_sizeinbase(space->difference[j], 2) + mpz_sizeinbase(pass->weights[j], 2)))
             return true;
     return false;
@@ -178,6 +178,7 @@ static void retreat(backward *pass)
     size_t nodes = problem->graph.first[pass->step + 1] - problem->graph.first[pass->step];
     double work =
         (double)(nodes * problem->width * (8 + mpz_size(pass->denominator))) * problem->node_work;
+    ceq_show_stage(problem, "exact pricing", 0);
     pass->pieces = ceq_pieces(problem->run, work);
     for (size_t piece = 0; piece < pass->pieces; piece++)
         if (!pass->spaces[piece])

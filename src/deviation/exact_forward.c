@@ -60,6 +60,7 @@ static bool advance(forward *pass, size_t step, ceq_error *error)
     const ceq_problem *problem = pass->problem;
     size_t begin = problem->graph.first[step], end = problem->graph.first[step + 1];
     const ceq_rule *const *rules = pass->strategy.rules;
+    ceq_show_stage(problem, "exact values", 0);
     mpz_set_ui(pass->rule_denominator, 1);
     for (size_t i = begin * problem->actions; rules && i < end * problem->actions; i++)
         if (rules[i])

@@ -124,9 +124,7 @@ static ceq_lp_status solve_program(ceq_solution *solution, const ceq_problem *pr
 
 bool ceq_solve_by_glpk(ceq_solution *solution, const ceq_problem *problem, ceq_error *error)
 {
-    ceq_show_progress(
-        problem->run,
-        (ceq_progress){.stage = "GLPK", .agent = problem->game->agent_names.keys[problem->index]});
+    ceq_show_stage(problem, "GLPK", 0);
     ceq_lp_status status = solve_program(solution, problem, false, error);
     if (status != CEQ_LP_INFEASIBLE)
         return status == CEQ_LP_OPTIMAL;

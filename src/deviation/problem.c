@@ -132,3 +132,9 @@ void ceq_piece_of_step(size_t *begin, size_t *end, const ceq_problem *problem, s
     *begin = first + count * piece / pieces;
     *end = first + count * (piece + 1) / pieces;
 }
+
+void ceq_show_stage(const ceq_problem *problem, const char *stage, size_t round)
+{
+    const char *agent = problem->game->agent_names.keys[problem->index];
+    ceq_show_progress(problem->run, (ceq_progress){.stage = stage, .agent = agent, .round = round});
+}

@@ -85,6 +85,9 @@ static inline int ceq_sense(const ceq_agent *agent, size_t j)
 void ceq_point_from_value(mpq_t entry, mpq_srcptr value, const ceq_agent *agent, size_t j);
 void ceq_value_from_point(mpq_t value, mpq_srcptr entry, const ceq_agent *agent, size_t j);
 
+/* Reports progress that has no bounds. */
+void ceq_show_stage(const ceq_problem *problem, const char *stage, size_t round);
+
 /* The nodes of piece `piece` out of `pieces` of a step. */
 void ceq_piece_of_step(size_t *begin, size_t *end, const ceq_problem *problem, size_t step,
                        size_t piece, size_t pieces);

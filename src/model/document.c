@@ -32,8 +32,9 @@ void ceq_add_text(ceq_reader *reader, ceq_document *document, const char *name, 
         if (key < CEQ_KEY_TITLE && document->part[key] && !(new_policy && key == CEQ_KEY_POLICY))
             ceq_refuse(reader, part[key] - 1, "an earlier file has the key \"%s\" too; %s",
                        ceq_key_names[key],
-                       key == CEQ_KEY_POLICY ? "replace that one with --policy FILE"
-                                             : "leave one of them out");
+                       key == CEQ_KEY_POLICY
+                           ? "replace that one with --policy FILE"
+                           : "leave one out (a certificate that holds its game is given alone)");
         document->part[key] = part[key];
     }
 }

@@ -121,9 +121,9 @@ static void read_transitions(ceq_reader *reader, ceq_game *game, const ceq_item 
         ceq_grid grid = ceq_read_grid(reader, layout, item);
         ceq_shape used = grid.shape;
         used.steps -= used.steps == game->horizon && used.steps > 1;
-        game->transitions = ceq_read_distributions(reader, &game->states, "state", grid.cells,
-                                                   ceq_shape_rows(grid.shape) * grid.width,
-                                                   ceq_shape_rows(used) * grid.width);
+        game->transitions = ceq_read_distributions(
+            reader, &game->states, "state", grid.cells, ceq_shape_rows(grid.shape) * grid.width,
+            game->horizon > 1 ? ceq_shape_rows(used) * grid.width : 0);
         game->transitions.shape = used;
     } else {
         game->transitions = stay_put(reader, game->states.count, game->joint_actions);

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <yaml.h>
 
+static const char MERGE_KEY[] = "<<"; /* known by its address, since a quoted one is a name */
+
 typedef struct {
     ceq_item item;
     size_t size; /* items in it once its aliases are expanded; 0 until it is complete */
@@ -102,7 +104,7 @@ static bool close_collection(builder *tree)
         if (key->kind != CEQ_SCALAR)
             return fail_at(tree, CEQ_BAD_INPUT, (yaml_mark_t){0, key->line - 1, key->column - 1},
                            "a key must be a name, not a list or a map; check the brackets");
-        merge_key = strcmp(key->text, "<<") ? merge_key : i;
+        merge_key = key->text == MERGE_KEY ? i : merge_key;
     }
     if (merge_key)
         merge_keys(tree, place, merge_key);
@@ -143,6 +145,8 @@ static bool take_event(builder *tree, const yaml_event_t *event)
     if (event->type == YAML_SCALAR_EVENT) {
         item.count = (uint32_t)event->data.scalar.length;
         item.text = ceq_arena_copy(tree->arena, event->data.scalar.value, item.count);
+        if (event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE && !strcmp(item.text, MERGE_KEY))
+            item.text = MERGE_KEY;
         if (strlen(item.text) != event->data.scalar.length)
             return fail_at(tree, CEQ_BAD_INPUT, mark, "text holds a zero byte; remove it");
         if (!tree->depth && !item.count) /* an empty document, as after a last --- */

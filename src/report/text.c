@@ -61,9 +61,12 @@ const char *ceq_figure(ceq_arena *arena, mpq_srcptr value)
 {
     const char *above = shortened(arena, mpq_numref(value)),
                *decimal = ceq_decimal(arena, value, 6, 0);
-    if (mpz_cmp_ui(mpq_denref(value), 1))
-        return ceq_format(arena, "%s/%s (%s)", above, shortened(arena, mpq_denref(value)), decimal);
-    return strchr(above, '.') ? ceq_format(arena, "%s (%s)", above, decimal) : above;
+    const char *whole = mpz_cmp_ui(mpq_denref(value), 1)
+                            ? ceq_format(arena, "%s/%s", above, shortened(arena, mpq_denref(value)))
+                            : above;
+    if (strchr(whole, '.'))
+        return ceq_format(arena, "%s (about %s)", whole, decimal);
+    return whole == above ? whole : ceq_format(arena, "%s (%s)", whole, decimal);
 }
 
 const char *ceq_range_figure(ceq_arena *arena, const ceq_range *range)

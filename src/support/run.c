@@ -64,11 +64,9 @@ void ceq_parallel(const ceq_run *run, size_t count, double work, void (*body)(vo
         for (size_t i = 0; i < count; i++)
             body(context, i);
     } else if (count > 1 && ceq_pieces(run, work) > 1 && omp_in_parallel()) {
-#pragma omp taskgroup
-        for (size_t i = 0; i < count; i++) {
-#pragma omp task
-            body(context, i);
-        }
+#pragma omp taskloop
+        for (long i = 0; i < (long)count; i++)
+            body(context, (size_t)i);
     } else {
         for (size_t i = 0; i < count; i++)
             body(context, i);

@@ -30,11 +30,9 @@ typedef struct {
 
 static mpq_srcptr read_tolerance(ceq_reader *reader, const char *text)
 {
-    ceq_item item = {.count = (uint32_t)strlen(text), .text = text};
-    mpq_srcptr tolerance = ceq_read_number(reader, &item);
-    if (mpq_sgn(tolerance) < 0)
-        ceq_refuse(reader, NULL, "the tolerance %s is negative; give one of at least 0", text);
-    return tolerance;
+    if (!ceq_rational_parse(reader->number, text, reader->error) || mpq_sgn(reader->number) < 0)
+        ceq_refuse(reader, NULL, "a tolerance is a number of at least 0, not \"%.60s\"", text);
+    return ceq_rational_keep(reader->arena, reader->number);
 }
 
 static void read_input(ceq_reader *reader, void *context)
@@ -45,15 +43,15 @@ static void read_input(ceq_reader *reader, void *context)
         {"json", no_argument, NULL, 'j'},        {0}};
     job *run = context;
     verification *work = &run->work;
-    const char *value[128] = {['e'] = "0"};
+    const char *value[128] = {0};
     for (int key; (key = getopt_long(run->argc, run->argv, "", options, NULL)) != -1;)
-        value[key] = optarg ? optarg : "";
+        value[value[key] ? '?' : key] = optarg ? optarg : "";
     if (value['?'] || optind == run->argc)
         ceq_refuse(reader, NULL,
-                   "usage: certeq-verify FILE... [options]; see certeq-verify --help");
+                   "give files, and each option at most once; see certeq-verify --help");
     run->json = value['j'];
-    work->eps = read_tolerance(reader, value['e']);
-    work->violation_eps = read_tolerance(reader, value[value['v'] ? 'v' : 'e']);
+    work->eps = read_tolerance(reader, value['e'] ? value['e'] : "0");
+    work->violation_eps = value['v'] ? read_tolerance(reader, value['v']) : work->eps;
 
     for (int i = optind; i < run->argc; i++)
         ceq_add_file(reader, &run->document, run->argv[i], false);

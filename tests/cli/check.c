@@ -127,6 +127,14 @@ Test(cli, a_timeout_concludes_nothing)
     cr_assert_null(read_file("c.json"));
 }
 
+Test(cli, a_timeout_holds_while_the_deviation_is_computed)
+{
+    shell_exits(0, SLOW_GAME);
+    shell_result result =
+        shell_exits(3, "certeq check slow.json --enclose --timeout 2 --json --deviation d.yaml");
+    cr_assert(!strstr(result.out, "verdict") && !read_file("d.yaml"));
+}
+
 Test(cli, an_interrupt_concludes_nothing)
 {
     shell_exits(0, SLOW_GAME);

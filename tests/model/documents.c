@@ -98,6 +98,14 @@ Test(documents, json_that_libyaml_alone_refuses_is_read)
     ceq_instance_free(instance);
 }
 
+Test(documents, a_quoted_merge_key_is_a_name_and_an_unused_step_may_be_zeros)
+{
+    ceq_instance_free(parse_instance(
+        ONE_AGENT "policy: {memory: {start: \"<<\", modes: {\"<<\": {play: 1/2, next: \"<<\"}}}}"));
+    ceq_instance_free(
+        parse_instance("game: {transitions: [[[[0], [0]]]], agents: [{actions: 2, reward: 0}]}"));
+}
+
 Test(documents, several_files_merge_by_key)
 {
     write_file("game.yaml", "title: one\n" ONE_AGENT);

@@ -130,6 +130,7 @@ Test(checker, exits_0_only_after_a_check_and_a_written_report)
     shell_exits(0, "certeq check cases/chicken.yaml --cert certificate.json");
     shell_exits(2, "certeq-verify cases/chicken.yaml");
     shell_exits(2, "certeq-verify");
+    shell_exits(2, "certeq-verify cases/chicken.yaml certificate.json --eps 1 --eps 0");
     shell_exits(2, "certeq-verify cases/chicken.yaml certificate.json --help");
     shell_exits(2, "certeq-verify cases/chicken.yaml certificate.json --eps -1");
     shell_exits(2, "certeq-verify cases/chicken.yaml certificate.json >/dev/full");

@@ -19,17 +19,21 @@ static int run(cli_arguments *arguments)
     if (!result)
         cli_fail(&error);
 
-    ceq_verdict verdict = result->verdict;
-    if (verdict != CEQ_UNDECIDED) {
-        ceq_syntax syntax = cli_syntax(cli_text(arguments, "deviation"));
-        if ((certificate &&
-             !ceq_check_write_certificate(cli_stream(certificate), result, &error)) ||
-            (deviation &&
-             !ceq_check_write_deviation(cli_stream(deviation), result, syntax, &error)))
-            cli_fail(&error);
+    bool finished = result->verdict != CEQ_UNDECIDED;
+    if (finished && deviation) {
+        options.control = cli_control(arguments);
+        ceq_check_set_control(result, &options.control);
+        finished = ceq_check_write_deviation(cli_stream(deviation), result,
+                                             cli_syntax(cli_text(arguments, "deviation")), &error);
+        cli_work_done();
+    }
+    if (finished && certificate)
+        finished = ceq_check_write_certificate(cli_stream(certificate), result, &error);
+    if (finished) {
         cli_commit(certificate);
         cli_commit(deviation);
     }
+    ceq_verdict verdict = result->verdict = finished ? result->verdict : CEQ_UNDECIDED;
     if (cli_text(arguments, "json"))
         ceq_check_write_json(stdout, result);
     else

@@ -14,6 +14,10 @@ static int run(cli_arguments *arguments)
                                     .constraints = cli_count(arguments, "constraints", 0, 0),
                                     .unconstrained = !cli_count(arguments, "constraints", 0, 1)};
     const char *path = cli_text(arguments, "output");
+    if (cli_has_extension(path, ".lp") || cli_has_extension(path, ".nfg") ||
+        cli_has_extension(path, ".npz"))
+        cli_refuse("%s: generate writes .json or .yaml; certeq convert makes other formats of that",
+                   path);
     cli_start_clock(arguments);
     cli_output *output = cli_open(path);
     ceq_error error;
