@@ -53,6 +53,12 @@ size_t ceq_pieces(const ceq_run *run, double work)
     return (size_t)fmax(1, fmin(work / LEAST_PIECE, most));
 }
 
+/* Clang 14 crashes on a task that calls a function pointer itself. */
+static void call(void (*body)(void *, size_t), void *context, size_t i)
+{
+    body(context, i);
+}
+
 void ceq_parallel(const ceq_run *run, size_t count, double work, void (*body)(void *, size_t),
                   void *context)
 {
@@ -64,9 +70,12 @@ void ceq_parallel(const ceq_run *run, size_t count, double work, void (*body)(vo
         for (size_t i = 0; i < count; i++)
             body(context, i);
     } else if (count > 1 && ceq_pieces(run, work) > 1 && omp_in_parallel()) {
-#pragma omp taskloop
-        for (long i = 0; i < (long)count; i++)
-            body(context, (size_t)i);
+        for (size_t i = 0; i < count; i++) {
+#pragma omp task
+            call(body, context, i);
+        }
+#pragma omp taskwait
+
     } else {
         for (size_t i = 0; i < count; i++)
             body(context, i);
