@@ -91,3 +91,12 @@ void exercise_instance(const ceq_instance *instance)
     ceq_check_free(result);
     ceq_arena_clear(&arena);
 }
+
+void exercise_file(const char *name, const void *bytes, size_t size)
+{
+    ceq_error error;
+    ceq_instance *instance = ceq_instance_parse(size ? bytes : "", size, name, NULL, &error);
+    if (instance)
+        exercise_instance(instance);
+    ceq_instance_free(instance);
+}

@@ -27,6 +27,9 @@ const ceq_item *certificate_of(ceq_arena *arena, const ceq_check_result *result)
 /* If the instance is small, it must read back from what is written, and be certified. */
 void exercise_instance(const ceq_instance *instance);
 
+/* Reads the bytes as the file `name`, and exercises the instance if there is one. */
+void exercise_file(const char *name, const void *bytes, size_t size);
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 #endif
