@@ -11,7 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     FILE *trace = size ? fmemopen((void *)bytes, size, "r") : NULL;
     if (!trace)
         return 0;
-    ceq_audit_result *result = ceq_audit(game, trace, "input", &(ceq_audit_options){.control.jobs = 1}, &error);
+    ceq_audit_result *result =
+        ceq_audit(game, trace, "input", &(ceq_audit_options){.control.jobs = 1}, &error);
     if (result) {
         ceq_arena arena = {0};
         ceq_buffer buffer;
