@@ -51,14 +51,11 @@ def mutants(text: str) -> Iterator[tuple[int, str]]:
 
 def is_caught(folder: Path) -> bool:
     environment = {**os.environ, "CERTEQ_TEST_PROGRAMS": str(folder)}
-    return any(
-        subprocess.run(
-            ["build/certeq-tests", "--fail-fast", "--filter", suite],
-            env=environment,
-            capture_output=True,
-        ).returncode
-        for suite in SUITES
-    )
+    for suite in SUITES:
+        tests = ["build/certeq-tests", "--fail-fast", "--filter", suite]
+        if subprocess.run(tests, env=environment, capture_output=True, check=False).returncode:
+            return True
+    return False
 
 
 def main() -> int:
