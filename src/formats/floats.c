@@ -10,9 +10,10 @@ static int fraction_bits(size_t bytes)
 
 static void set_word(mpz_t integer, uint64_t word)
 {
-    mpz_set_ui(integer, (unsigned long)(word >> 32));
-    mpz_mul_2exp(integer, integer, 32);
-    mpz_add_ui(integer, integer, (unsigned long)(word & UINT32_MAX));
+    if (sizeof(long) >= sizeof word)
+        mpz_set_ui(integer, (unsigned long)word);
+    else
+        mpz_import(integer, 1, 1, sizeof word, 0, 0, &word);
 }
 
 /* A factor 2^twos x 5^fives. */
@@ -37,8 +38,9 @@ static uint64_t scaled(const scale *by, uint64_t word, bool *exact)
         *exact = *exact && mpz_divisible_2exp_p(by->product, (mp_bitcnt_t)-by->twos);
         mpz_fdiv_q_2exp(by->product, by->product, (mp_bitcnt_t)-by->twos);
     }
-    uint64_t result = 0;
-    mpz_export(&result, NULL, 1, sizeof result, 0, 0, by->product);
+    uint64_t result = mpz_get_ui(by->product);
+    if (sizeof(long) < sizeof result)
+        mpz_export(&result, NULL, 1, sizeof result, 0, 0, by->product);
     return result;
 }
 

@@ -103,15 +103,19 @@ bool ceq_snap_row(void *context, ceq_arena *arena, mpq_srcptr *row, size_t count
         .count = count, .given = ceq_rationals_new(count), .snapped = ceq_rationals_new(count)};
     mpq_inits(work.sum, work.miss, NULL);
     bool near = true;
+    ceq_common_denominator(mpq_denref(work.sum), row, count); /* so that adding takes no gcd */
     for (size_t i = 0; i < count; i++) {
-        mpq_neg(work.miss, row[i]);
-        near = near && (mpq_sgn(row[i]) >= 0 || mpq_cmp(work.miss, snapper->tolerance) <= 0);
         if (mpq_sgn(row[i]) > 0) {
             mpq_set(work.given[i], row[i]);
-            mpq_add(work.sum, work.sum, row[i]);
+            ceq_numerator_over(mpq_numref(work.miss), row[i], mpq_denref(work.sum));
+            mpz_add(mpq_numref(work.sum), mpq_numref(work.sum), mpq_numref(work.miss));
             work.positive++;
+        } else {
+            mpq_neg(work.miss, row[i]);
+            near = near && mpq_cmp(work.miss, snapper->tolerance) <= 0;
         }
     }
+    mpq_canonicalize(work.sum);
     mpq_set_ui(work.miss, 1, 1);
     mpq_sub(work.miss, work.miss, work.sum);
     mpq_abs(work.miss, work.miss);

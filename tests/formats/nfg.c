@@ -1,5 +1,5 @@
 #include "formats/instance.h"
-#include "tests/support/agreement.h"
+#include "tests/formats/gathered.h"
 
 #include <glob.h>
 
@@ -9,14 +9,7 @@ SUITE(nfg);
 
 static const char *as_yaml(const char *bytes, size_t size, const char *name)
 {
-    ceq_error error;
-    ceq_instance *instance = ceq_instance_parse(bytes, size, name, NULL, &error);
-    if (!instance)
-        return FORMAT("%d %s", error.status, error.message);
-    const char *text;
-    CAPTURE(text, ceq_instance_write(out, instance, CEQ_YAML));
-    ceq_instance_free(instance);
-    return text;
+    return gathered(&(ceq_source){.name = name, .bytes = bytes, .size = size});
 }
 
 static const char *read_nfg(const char *text)

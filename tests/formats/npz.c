@@ -2,6 +2,7 @@
 #include "formats/npz.h"
 
 #include "support/random.h"
+#include "tests/formats/gathered.h"
 #include "tests/support/agreement.h"
 #include "tests/support/tiny.h"
 
@@ -13,18 +14,6 @@ SUITE(npz);
     {                                                                                              \
         name, type, COUNT(((size_t[]){__VA_ARGS__})), (size_t[]){__VA_ARGS__}, data                \
     }
-
-static const char *gathered(const ceq_source *source)
-{
-    ceq_error error;
-    ceq_instance *instance = ceq_instance_gather(source, 1, NULL, &error);
-    if (!instance)
-        return FORMAT("%d %s", error.status, error.message);
-    const char *text;
-    CAPTURE(text, ceq_instance_write(out, instance, CEQ_YAML));
-    ceq_instance_free(instance);
-    return text;
-}
 
 static const char *from_arrays(const ceq_array *arrays, size_t count)
 {
