@@ -48,6 +48,16 @@ void ceq_put_quoted(FILE *out, const char *text)
     putc_unlocked('"', out);
 }
 
+size_t ceq_quoted_length(const char *text)
+{
+    size_t length = 0;
+    for (unsigned code; *text; text++)
+        length += control_character(&code, (const unsigned char *)text)
+                      ? 6
+                      : 1U + (*text == '"' || *text == '\\');
+    return length;
+}
+
 bool ceq_fail(ceq_error *error, ceq_status status, const char *format, ...)
 {
     ceq_error filled = {.status = status};

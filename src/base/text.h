@@ -21,4 +21,7 @@ void ceq_put_text(FILE *out, const char *text);
 /* Writes a double-quoted string that means the same in JSON and in YAML. */
 void ceq_put_quoted(FILE *out, const char *text);
 
+/* The most bytes that that writes between the quotes. */
+size_t ceq_quoted_length(const char *text);
+
 #endif

@@ -194,7 +194,8 @@ uint32_t ceq_read_new_name(ceq_reader *reader, ceq_index *names, const ceq_item 
 {
     uint32_t next = names->count;
     ceq_expect(reader, item, CEQ_SCALAR, "a name");
-    ceq_within_limit(reader, item, "bytes in a name", item->count, CEQ_MAX_NAME);
+    ceq_within_limit(reader, item, "bytes in a name", (double)ceq_quoted_length(item->text),
+                     CEQ_MAX_NAME);
     if (ceq_index_add(names, reader->arena, item->text, item->count) != next)
         ceq_refuse(reader, item, "the %s \"%.60s\" is named twice; rename one", what, item->text);
     return next;

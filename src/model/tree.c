@@ -101,9 +101,13 @@ static bool close_collection(builder *tree)
     bool is_map = tree->stack[place].kind == CEQ_MAP;
     for (size_t i = place + 1; is_map && i < tree->height; i += 2) {
         const ceq_item *key = &tree->stack[i];
+        yaml_mark_t mark = {0, key->line - 1, key->column - 1};
         if (key->kind != CEQ_SCALAR)
-            return fail_at(tree, CEQ_BAD_INPUT, (yaml_mark_t){0, key->line - 1, key->column - 1},
+            return fail_at(tree, CEQ_BAD_INPUT, mark,
                            "a key must be a name, not a list or a map; check the brackets");
+        if (key->count > CEQ_MAX_NAME / 6 && ceq_quoted_length(key->text) > CEQ_MAX_NAME)
+            return fail_past(tree, CEQ_LIMIT, mark, "bytes in a key", ceq_quoted_length(key->text),
+                             CEQ_MAX_NAME);
         merge_key = key->text == MERGE_KEY ? i : merge_key;
     }
     if (merge_key)

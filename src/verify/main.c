@@ -97,7 +97,8 @@ int main(int argc, char **argv)
                    : fail(EXIT_REJECTED, "certificate rejected: ", error.message);
     else
         print_report(&run.work, run.json);
-    if (fflush(stdout) || ferror(stdout))
+    fflush(stdout);
+    if (ferror(stdout))
         return fail(CEQ_BAD_INPUT, "", "cannot write the report");
     return about || run.work.verdict == EQUILIBRIUM ? EXIT_EQUILIBRIUM : EXIT_NO_EQUILIBRIUM;
 }

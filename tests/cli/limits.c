@@ -65,6 +65,15 @@ Test(limits, on_the_size_of_a_game)
                    "1000");
 }
 
+/* YAML cannot read a key of over 1,024 characters, so a name must fit even when it is escaped. */
+Test(limits, on_names_count_their_escapes)
+{
+    const char *tabs = repeated("\t", 200);
+    assert_refused(3, game("", FORMAT(PLAIN ", name: \"%s\"", tabs), 1), "1200 bytes in a name",
+                   "1000");
+    assert_refused(3, FORMAT("expect: {\"%s\": 1}", tabs), "1200 bytes in a key", "1000");
+}
+
 Test(limits, on_numbers)
 {
     assert_refused(2, game("", "actions: 2, reward: 1e10001", 1), "1e10001", "10000");

@@ -71,6 +71,29 @@ Test(checker, gives_the_reason_for_each_broken_rule)
     }
 }
 
+Test(checker, reads_only_the_evidence_of_the_agent_that_is_asked_for)
+{
+    verify(1, GAME, WITH_NODE(FIRST) ", {name: right, lambda: [-1]}", "--agent left");
+}
+
+Test(checker, takes_the_policy_from_the_option)
+{
+    write_file("policy.yaml", "policy: {product: [[3/11, 8/11], [1, 0]]}");
+    shell_exits(0, "certeq check cases/segment-end.yaml --cert certificate.json");
+    shell_exits(
+        0, "certeq-verify cases/segment-end-rounded.yaml certificate.json --policy policy.yaml");
+}
+
+Test(checker, says_in_text_what_it_proved)
+{
+    assert_contains(verify(1, GAME, WITH_NODE(FIRST), "--agent left").out,
+                    "agent left: violation 0, gap 1/20\n");
+    assert_contains(verify(1, GAME, LEFT("lambda: [0], " GOOD_WITNESS), "--agent left").out,
+                    "gap from 1/20 to 1/4\n");
+    assert_contains(verify(1, "cases/nothing-feasible.yaml", "{name: 1, ray: [500, 1]}", "").out,
+                    "no feasible modification\n");
+}
+
 Test(checker, needs_evidence_for_every_agent)
 {
     assert_contains(verify(4, GAME, WITH_NODE(FIRST), "--eps 1").err,
@@ -129,7 +152,7 @@ Test(checker, exits_0_only_after_a_check_and_a_written_report)
 {
     shell_exits(0, "certeq check cases/chicken.yaml --cert certificate.json");
     shell_exits(2, "certeq-verify cases/chicken.yaml");
-    shell_exits(2, "certeq-verify");
+    assert_contains(shell_exits(2, "certeq-verify").err, "give files");
     shell_exits(2, "certeq-verify cases/chicken.yaml certificate.json --eps 1 --eps 0");
     shell_exits(2, "certeq-verify cases/chicken.yaml certificate.json --help");
     shell_exits(2, "certeq-verify cases/chicken.yaml certificate.json --eps -1");
