@@ -25,8 +25,7 @@ typedef struct {
 typedef struct {
     const char *path, *title; /* the title may be NULL */
     ceq_case_status status;
-    const char *message;      /* why it is undecided or bad, else NULL */
-    const char *skipped_keys; /* expected keys that no command computes, or NULL */
+    const char *message; /* why it is undecided or bad, else NULL */
     size_t compared, mismatch_count;
     ceq_mismatch *mismatches;
 } ceq_case;

@@ -25,13 +25,20 @@ static _Noreturn void give_up(ceq_reader *reader)
     longjmp(reader->escape, 1);
 }
 
-static const ceq_item *report_of(ceq_reader *reader, runner *run, size_t source, const char *agent)
+/* `asker` is the expectation that needs it. */
+static const ceq_item *report_of(ceq_reader *reader, runner *run, size_t source, const char *agent,
+                                 const ceq_item *asker)
 {
     if (run->reports[source])
         return run->reports[source];
+    const ceq_answer_source *from = &ceq_answer_sources[source];
+    if (from->option &&
+        !(strcmp(from->option, "grid") ? run->setting.iterations : run->setting.grid))
+        ceq_refuse(reader, asker, "this answer depends on \"%s\"; give that under \"options\"",
+                   from->option);
     ceq_buffer buffer;
-    bool written = ceq_answer_sources[source].report(ceq_buffer_open(&buffer), &run->setting, agent,
-                                                     reader->error);
+    bool written = from->report(ceq_buffer_open(&buffer), &run->setting, from->whole ? NULL : agent,
+                                from->part, reader->error);
     char *text = ceq_buffer_close(&buffer, &reader->scratch);
     run->reports[source] =
         written ? ceq_tree_parse(&reader->scratch, text, buffer.size, "report", reader->error)
@@ -52,13 +59,6 @@ static void record(runner *run, const char *key, const ceq_item *expected, const
     test->mismatches[test->mismatch_count++] =
         (ceq_mismatch){ceq_format(run->arena, "%s", key), ceq_item_text(run->arena, expected),
                        ceq_item_text(run->arena, actual)};
-}
-
-static void skip_key(runner *run, const char *key)
-{
-    const char *before = run->test->skipped_keys;
-    run->test->skipped_keys =
-        ceq_format(run->arena, "%s%s%s", before ? before : "", before ? ", " : "", key);
 }
 
 static bool lambda_is_optimal(ceq_reader *reader, runner *run, size_t agent, const ceq_item *lambda,
@@ -88,20 +88,18 @@ static void compare_agent(ceq_reader *reader, runner *run, const ceq_item *entry
     if (agent >= names->count)
         ceq_refuse(reader, entry, "the game has only %u agent%s; remove this entry", names->count,
                    names->count > 1 ? "s" : "");
-    for (size_t source = 1; source < ceq_answer_source_count; source++)
-        run->reports[source] = NULL;
+    for (size_t source = 0; source < ceq_answer_source_count; source++)
+        if (!ceq_answer_sources[source].whole)
+            run->reports[source] = NULL;
     for (size_t k = 0; run->keys[k]; k++) {
         if (!expected[k] || expected[k] == name)
             continue;
         const char *key = run->keys[k],
                    *path = ceq_format(&reader->scratch, "agents[%zu].%s", place, key);
         size_t source = run->source_of[k];
-        if (!ceq_answer_sources[source].report) {
-            skip_key(run, path);
-            continue;
-        }
-        const ceq_item *report = report_of(reader, run, source, source ? names->keys[agent] : NULL);
-        const ceq_item *answers = &ceq_tree_get(report, "agents")->items[source ? 0 : agent];
+        const ceq_item *report = report_of(reader, run, source, names->keys[agent], expected[k]);
+        const ceq_item *answers =
+            &ceq_tree_get(report, "agents")->items[ceq_answer_sources[source].whole ? agent : 0];
         const ceq_item *actual = ceq_tree_get(answers, key);
         bool as_set = strstr(key, "vertices") || strstr(key, "facets") || !strcmp(key, "points");
         bool match =
@@ -111,16 +109,77 @@ static void compare_agent(ceq_reader *reader, runner *run, const ceq_item *entry
     }
 }
 
+static ceq_claim_status status_named(const char *name)
+{
+    ceq_claim_status status = CEQ_CLAIM_NOT_APPLICABLE;
+    while (status <= CEQ_CLAIM_FAILS && strcmp(name, ceq_claim_status_name(status)) != 0)
+        status++;
+    return status;
+}
+
+static ceq_claim_status status_on_run(ceq_reader *reader, runner *run, const char *id,
+                                      const ceq_item *asker)
+{
+    const ceq_item *claims =
+        ceq_tree_get(report_of(reader, run, CEQ_RUN_SOURCE, NULL, asker), "claims");
+    ceq_claim_status gravest = CEQ_CLAIM_NOT_APPLICABLE;
+    for (const ceq_item *claim = claims->items; claim < claims->items + claims->count; claim++) {
+        ceq_claim_status status = status_named(ceq_tree_get(claim, "status")->text);
+        if (status > gravest && !strcmp(id, ceq_tree_get(claim, "id")->text))
+            gravest = status;
+    }
+    return gravest;
+}
+
+/* A claim's status is the gravest that it has for any agent. */
+static void compare_claims(ceq_reader *reader, runner *run, const ceq_item *item)
+{
+    const char *ids[MAX_KEYS] = {0};
+    size_t own = 0;
+    for (; ceq_claim_ids[own]; own++)
+        ids[own] = ceq_claim_ids[own];
+    for (size_t k = 0; ceq_run_claim_ids[k]; k++)
+        ids[own + k] = ceq_run_claim_ids[k];
+    const ceq_item *expected[MAX_KEYS];
+    ceq_read_fields(reader, expected, item, ids, 0);
+    for (size_t k = 0; ids[k]; k++) {
+        if (!expected[k])
+            continue;
+        ceq_claim_status status,
+            wanted = status_named(ceq_expect(reader, expected[k], CEQ_SCALAR, "a status")->text);
+        if (wanted > CEQ_CLAIM_FAILS)
+            ceq_refuse(reader, expected[k],
+                       "this is no status; write holds, fails, not_applicable or undecided");
+        ceq_error limit = {0};
+        if (k >= own)
+            status = status_on_run(reader, run, ids[k], expected[k]);
+        else if (!ceq_status_of_claim(&status, &run->setting, 1U << k, &limit) ||
+                 (status == CEQ_CLAIM_UNDECIDED && wanted != status)) {
+            *reader->error = limit;
+            give_up(reader);
+        }
+        const char *name = ceq_claim_status_name(status);
+        record(run, ceq_format(&reader->scratch, "claims.%s", ids[k]), expected[k],
+               &(ceq_item){.count = (uint32_t)strlen(name), .text = name}, status == wanted);
+    }
+}
+
 static void read_options(ceq_reader *reader, ceq_case_setting *setting, const ceq_item *item)
 {
-    enum { EPS, VIOLATION_EPS, STEP, GRID, ITERATIONS, FIELDS };
-    static const char *const keys[] = {"eps", "violation_eps", "step", "grid", "iterations", NULL};
+    enum { EPS, VIOLATION_EPS, STEP, GRID, ITERATIONS, CLASS, FIELDS };
+    static const char *const keys[] = {"eps",        "violation_eps", "step", "grid",
+                                       "iterations", "class",         NULL};
     const ceq_item *field[FIELDS];
     ceq_read_fields(reader, field, item, keys, 0);
     mpq_srcptr *numbers[] = {&setting->eps, &setting->violation_eps, &setting->step};
     for (size_t i = EPS; i <= STEP; i++)
         if (field[i] && mpq_sgn(*numbers[i] = ceq_read_number(reader, field[i])) < 0)
             ceq_refuse(reader, field[i], "it is negative; write a number of at least 0");
+    const char *sees =
+        field[CLASS] ? ceq_expect(reader, field[CLASS], CEQ_SCALAR, "a class")->text : "history";
+    setting->sees = strcmp(sees, "markov") ? CEQ_CLASS_HISTORY : CEQ_CLASS_MARKOV;
+    if (setting->sees == CEQ_CLASS_HISTORY && strcmp(sees, "history") != 0)
+        ceq_refuse(reader, field[CLASS], "this is no class; write history or markov");
     setting->grid = field[GRID] ? ceq_read_count(reader, field[GRID], "grid steps", UINT32_MAX) : 0;
     setting->iterations =
         field[ITERATIONS] ? ceq_read_count(reader, field[ITERATIONS], "iterations", UINT32_MAX) : 0;
@@ -141,7 +200,8 @@ static void compare_all(ceq_reader *reader, void *context)
     if (field[OPTIONS])
         read_options(reader, &run->setting, field[OPTIONS]);
     if (field[VERDICT]) {
-        const ceq_item *actual = ceq_tree_get(report_of(reader, run, 0, NULL), "verdict");
+        const ceq_item *actual =
+            ceq_tree_get(report_of(reader, run, 0, NULL, field[VERDICT]), "verdict");
         record(run, "verdict", field[VERDICT], actual,
                ceq_items_match(field[VERDICT], actual, false));
     }
@@ -150,7 +210,7 @@ static void compare_all(ceq_reader *reader, void *context)
              i < ceq_expect(reader, field[AGENTS], CEQ_LIST, "a list of agents")->count; i++)
             compare_agent(reader, run, &field[AGENTS]->items[i], i);
     if (field[CLAIMS])
-        skip_key(run, "claims");
+        compare_claims(reader, run, field[CLAIMS]);
 }
 
 void ceq_run_case(ceq_case *test, ceq_arena *arena, const ceq_suite_options *options)

@@ -3,6 +3,8 @@
 #define CEQ_CASES_CASE_H
 
 #include "certeq/cases.h"
+#include "certeq/claims.h"
+#include "certeq/enumerate.h"
 #include "formats/instance.h"
 
 /* What a case's answers depend on: its `expect.options`, and those of the whole suite. */
@@ -11,19 +13,33 @@ typedef struct {
     const ceq_suite_options *suite;
     mpq_srcptr eps, violation_eps, step; /* NULL where they are not given */
     size_t grid, iterations;             /* 0 where they are not given */
+    ceq_class sees;                      /* of `points` and `grid_best` */
 } ceq_case_setting;
 
 /* A command whose JSON report has some of the keys that `expect` may hold. */
 typedef struct {
     const char *const *keys; /* for each agent; they end with NULL */
     /* Writes the report for one agent, or for all if `agent` is NULL. Fails on bad input or at a
-     * limit. It is NULL if no command computes the keys. */
-    bool (*report)(FILE *out, const ceq_case_setting *setting, const char *agent, ceq_error *error);
+     * limit. `part` tells apart the sources that share a command. */
+    bool (*report)(FILE *out, const ceq_case_setting *setting, const char *agent, unsigned part,
+                   ceq_error *error);
+    unsigned part;
+    bool whole;         /* it always reports on all agents */
+    const char *option; /* "grid" or "iterations" if it needs that, else NULL */
 } ceq_answer_source;
 
 /* The first is `check`, which also gives the verdict. A key belongs to the first that has it. */
 extern const ceq_answer_source ceq_answer_sources[];
 extern const size_t ceq_answer_source_count;
+
+/* The claims of Algorithm 1, and then NULL, and the source that reports them. */
+extern const char *const ceq_run_claim_ids[];
+enum { CEQ_RUN_SOURCE = 1 };
+
+/* The gravest status that any agent has for the flagged claim. Fails as a report does, but an
+ * undecided claim only fills in the error. */
+bool ceq_status_of_claim(ceq_claim_status *status, const ceq_case_setting *setting, unsigned flag,
+                         ceq_error *error);
 
 /* Whether the multipliers attain the best value as g(lambda). */
 bool ceq_multipliers_are_optimal(bool *optimal, const ceq_case_setting *setting, size_t agent,

@@ -141,3 +141,15 @@ const mpq_srcptr *ceq_keep_values(ceq_arena *arena, const ceq_problem *problem, 
     mpq_clear(value);
     return values;
 }
+
+bool ceq_greatest_price(mpq_t price, ceq_problem *problem, mpq_t *weights, ceq_error *error)
+{
+    mpq_t *point = ceq_rationals_new(problem->width);
+    ceq_choice *choices = CEQ_NEW(ceq_choice, problem->decisions);
+    bool going = ceq_prepare_exact(problem, error) &&
+                 ceq_exact_best(point, choices, problem, weights, error);
+    ceq_dot(price, weights, point, problem->width);
+    ceq_free(choices);
+    ceq_rationals_free(point, problem->width);
+    return going;
+}

@@ -43,6 +43,9 @@ static inline bool ceq_point_is_feasible(mpq_t *point, size_t width)
 /* V_0 to V_d of a point, in the arena. */
 const mpq_srcptr *ceq_keep_values(ceq_arena *arena, const ceq_problem *problem, mpq_t *point);
 
+/* The greatest price of any modification, by backward induction: g, for the weights (1, lambda). */
+bool ceq_greatest_price(mpq_t price, ceq_problem *problem, mpq_t *weights, ceq_error *error);
+
 /* The exact point of a mixture, by a forward pass for each member. */
 bool ceq_mixture_point(mpq_t *point, ceq_problem *problem, const ceq_mixture *mixture,
                        ceq_error *error);

@@ -46,7 +46,7 @@ size_t ceq_find_edges(ceq_space *space, size_t step)
     const ceq_problem *problem = space->problem;
     const ceq_visit *visit = &space->visit;
     const size_t *first = visit->first;
-    if (!first)
+    if (!visit->transitions)
         return 0;
     size_t most = first[problem->game->joint_actions] - first[0], count = 0;
     if (most > space->edge_capacity)

@@ -60,13 +60,9 @@ void ceq_suite_write_tap(FILE *out, const ceq_suite *suite)
             fputs(": ", out);
             put_description(out, test->title);
         }
-        fputs(test->status == CEQ_CASE_SKIPPED ? " # SKIP it expects nothing that is computed\n"
-                                               : "\n",
-              out);
+        fputs(test->status == CEQ_CASE_SKIPPED ? " # SKIP it expects nothing\n" : "\n", out);
         if (test->status > CEQ_CASE_PASSED)
             put_diagnosis(out, test);
-        if (test->skipped_keys)
-            fprintf(out, "# skipped, as no command computes them: %s\n", test->skipped_keys);
     }
     size_t counts[CEQ_CASE_BAD_INPUT + 1] = {0};
     count_cases(counts, suite);

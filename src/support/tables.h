@@ -1,18 +1,13 @@
-/* Summaries of a table of rewards. */
+/* Read-only tables and vectors of rationals. */
 #ifndef CEQ_SUPPORT_TABLES_H
 #define CEQ_SUPPORT_TABLES_H
 
 #include "model/game.h"
 
 /* Its least entry, and its largest. */
-static inline void ceq_table_range(mpq_srcptr ends[2], const ceq_table *table)
-{
-    ends[0] = ends[1] = table->entries[0];
-    for (size_t i = 1; i < ceq_shape_rows(table->shape) * table->width; i++)
-        if (mpq_cmp(table->entries[i], ends[0]) < 0)
-            ends[0] = table->entries[i];
-        else if (mpq_cmp(table->entries[i], ends[1]) > 0)
-            ends[1] = table->entries[i];
-}
+void ceq_table_range(mpq_srcptr ends[2], const ceq_table *table);
+
+/* A copy in the arena. */
+const mpq_srcptr *ceq_keep_vector(ceq_arena *arena, mpq_t *vector, size_t count);
 
 #endif

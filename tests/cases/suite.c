@@ -28,10 +28,27 @@ Test(cases, a_failure_shows_expected_beside_actual)
 Test(cases, each_kind_of_answer_can_fail)
 {
     static const char *const wrong[] = {
-        "{verdict: infeasible}",         "{agents: [{best: null}]}",
-        "{agents: [{feasible: false}]}", "{agents: [{slacks: [0]}]}",
-        "{agents: [{gap: 1e-40}]}",      "{agents: [{lambda: [1, 1]}]}",
-        "{agents: [{lambda: [2, -1]}]}", "{agents: [{lambda: [1]}]}"};
+        "{verdict: infeasible}",
+        "{agents: [{best: null}]}",
+        "{agents: [{feasible: false}]}",
+        "{agents: [{slacks: [0]}]}",
+        "{agents: [{gap: 1e-40}]}",
+        "{agents: [{lambda: [1, 1]}]}",
+        "{agents: [{lambda: [2, -1]}]}",
+        "{agents: [{lambda: [1]}]}",
+        "{agents: [{deterministic_best: 1}]}",
+        "{agents: [{markov_deterministic_best: null}]}",
+        "{agents: [{grid_best: 1/3}], options: {grid: 3}}",
+        "{agents: [{points: [{values: [0, 1, 1]}]}]}",
+        "{agents: [{slater_slack: 0}]}",
+        "{agents: [{lambda_max: [1, null]}]}",
+        "{agents: [{lambda_bound: null}]}",
+        "{agents: [{vertices: [[0, 1, 1]]}]}",
+        "{agents: [{feasible_vertices: []}]}",
+        "{agents: [{oracle_eps: 1}], options: {iterations: 4}}",
+        "{claims: {theorem-2: fails}}",
+        "{claims: {theorem-1.2: holds}}",
+        "{claims: {theorem-3.gap: fails}, options: {iterations: 4}}"};
     for (size_t i = 0; i < COUNT(wrong); i++)
         run_case(1, wrong[i]);
 }
@@ -40,6 +57,22 @@ Test(cases, any_optimal_multipliers_pass)
 {
     run_case(0, "{agents: [{name: 1, lambda: [1/3, 2/3], feasible: True}]}");
     run_case(0, "{agents: [{lambda: [0, 1]}]}");
+}
+
+Test(cases, every_command_answers)
+{
+    run_case(0, "{options: {grid: 3, class: markov}, claims: {theorem-2: holds, theorem-1.2: "
+                "not_applicable}, agents: [{grid_best: 1/2, lambda_max: [1, 1], "
+                "feasible_vertices: [[1/2, 1/2, 1/2], [0, 1, 1]]}]}");
+    shell_exits(0,
+                "sed '/^expect:/,$d' cases/bound-15.yaml >case.yaml && echo 'expect: {options: "
+                "{iterations: 2500}, agents: [{}, {mean_violation: 1283/2500, gap_bound: 1/25}], "
+                "claims: {theorem-3.gap: holds, theorem-3.violation: fails}}' >>case.yaml && "
+                "certeq test case.yaml");
+    assert_contains(run_case(2, "{agents: [{grid_best: 0}]}").err, "\"grid\"");
+    assert_contains(run_case(2, "{claims: {theorem-3.gap: holds}}").err, "\"iterations\"");
+    assert_contains(run_case(2, "{claims: {theorem-2: true}}").err, "no status");
+    assert_contains(run_case(2, "{claims: {theorem2: holds}}").err, "did you mean");
 }
 
 Test(cases, options_are_honoured)

@@ -1,0 +1,83 @@
+/* Feasible sets as exact polytopes. */
+#ifndef CERTEQ_REGION_H
+#define CERTEQ_REGION_H
+
+#include "certeq/check.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The coordinates: V_0 to V_d, or the probabilities of a modification or of a policy. With more
+ * than one step, those are occupancies. */
+typedef enum { CEQ_SPACE_VALUES, CEQ_SPACE_MODIFICATIONS, CEQ_SPACE_POLICIES } ceq_region_space;
+
+/* A zeroed struct, or NULL, gives the defaults. */
+typedef struct {
+    const char *agent; /* NULL for all */
+    ceq_region_space space;
+    bool brief;   /* leave out the modifications behind vertices */
+    size_t limit; /* on vertices; docs/region.md has the defaults */
+    ceq_control control;
+} ceq_region_options;
+
+typedef struct {
+    const mpq_srcptr *at;
+    const struct ceq_witness *witness; /* its modification, or NULL; only the writers show it */
+} ceq_vertex;
+
+/* normal . x >= bound, or = bound. The normal is integers with no common factor. */
+typedef struct {
+    const mpq_srcptr *normal;
+    mpq_srcptr bound;
+    bool is_equation;
+} ceq_facet;
+
+/* Neither list has anything redundant. The empty set has no vertex, and the one facet 0 >= 1. */
+typedef struct {
+    size_t vertex_count, facet_count;
+    ceq_vertex *vertices; /* in lexicographic order */
+    ceq_facet *facets;    /* equations first */
+} ceq_polytope;
+
+typedef struct {
+    const char *name; /* NULL for all agents together */
+    bool decided;     /* else a limit stopped the work, and only the name is set */
+    size_t dimension;
+    const char *const *coordinates; /* their names */
+    ceq_polytope whole, feasible;
+    const mpq_srcptr *policy;  /* where the policy is; NULL if there is none */
+    const mpq_srcptr *optimum; /* a feasible vertex of greatest V_0; NULL among policies or none */
+} ceq_agent_region;
+
+/* It owns all that it points to, except the instance and its names. */
+typedef struct {
+    const ceq_instance *instance;
+    ceq_region_space space;
+    bool decided; /* all of it */
+    size_t agent_count;
+    ceq_agent_region *agents;
+    ceq_agent_region *together;     /* the policies that are feasible for all of several, or NULL */
+    struct ceq_region_state *state; /* private */
+} ceq_region_result;
+
+/* Returns NULL on bad input. If the result is not decided, the error names the limit. The caller
+ * frees the result. It uses cddlib, which no other thread of the caller's may be using. */
+ceq_region_result *ceq_region(const ceq_instance *instance, const ceq_region_options *options,
+                              ceq_error *error);
+void ceq_region_free(ceq_region_result *result);
+
+void ceq_region_write_text(FILE *out, const ceq_region_result *result, bool colour);
+void ceq_region_write_json(FILE *out, const ceq_region_result *result);
+
+/* Draws one of the result's regions as an <svg> element. An axis is a coordinate's name, or its
+ * number from 0, or NULL for the default. It fails, and writes nothing, on an unknown axis or an
+ * undecided region. */
+bool ceq_region_write_svg(FILE *out, const ceq_region_result *result,
+                          const ceq_agent_region *region, const char *x, const char *y,
+                          ceq_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
