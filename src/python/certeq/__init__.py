@@ -7,7 +7,7 @@
 """
 
 from . import _native, results
-from ._commands import assert_equilibrium, check, convert
+from ._commands import assert_equilibrium, audit, check, claims, convert, enumerate, region, solve
 from ._errors import Error, InputError, LimitError
 from ._inputs import Inputs
 
@@ -18,7 +18,12 @@ __all__ = [
     "Inputs",
     "LimitError",
     "assert_equilibrium",
+    "audit",
     "check",
+    "claims",
     "convert",
+    "enumerate",
+    "region",
     "results",
+    "solve",
 ]

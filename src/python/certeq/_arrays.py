@@ -19,12 +19,13 @@ def as_array(name: str, value: object) -> NDArray[Any]:
         raise InputError(f"{name}: it is not a rectangular array ({error})") from None
     if array.size > _native.MAX_ENTRIES:  # the library refuses it by its shape, so copy nothing
         return array
-    if (
-        isinstance(value, list | tuple)
-        and array.dtype.kind == "f"
-        and (abs(array) >= 2.0**53).any()
-    ):
-        array = np.asarray(value, dtype=object)  # NumPy may have rounded an integer
+    if isinstance(value, list | tuple) and array.dtype.kind == "f":
+        # In joining the items, NumPy may have widened a float, or rounded an integer.
+        types = [getattr(item, "dtype", array.dtype) for item in value]
+        if any(own.kind == "f" and own.itemsize < array.itemsize for own in types):
+            array = np.array([as_array(name, item).astype(str) for item in value])
+        elif array.itemsize == 8 and (abs(array) >= 2.0**53).any():
+            array = np.asarray(value, dtype=object)
     if array.dtype.kind in "OT":
         array = np.array([spell(entry) for entry in array.flat], dtype=str).reshape(array.shape)
     return np.asarray(array, order="C")

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import results
-from ._inputs import File, Inputs, Source, choice, run
+from ._errors import InputError
+from ._inputs import File, Inputs, Source, as_json, choice, count, run
 from ._numbers import Number
 from ._records import report
 
@@ -59,6 +62,139 @@ def assert_equilibrium(
     if not result:
         raise AssertionError(str(result))
     return result
+
+
+def enumerate(
+    *files: Source,
+    agent: str | None = None,
+    class_: Literal["history", "markov"] = "history",
+    grid: int | None = None,
+    best: bool = False,
+    limit: int | None = None,
+    **inputs: Unpack[Inputs],
+) -> results.Enumeration:
+    """Lists the value vectors of deterministic modifications, or of those in steps of 1/`grid`.
+
+    With `best` it finds only the best feasible one, which is far quicker.
+    """
+    outputs = run(
+        "enumerate",
+        files,
+        inputs,
+        {},
+        agent=agent,
+        class_=choice("class_", class_, "history", "markov"),
+        grid=count("grid", grid, bits=32),
+        best=bool(best),
+        limit=count("limit", limit),
+    )
+    return report(results.Enumeration, outputs)
+
+
+def region(
+    *files: Source,
+    agent: str | None = None,
+    space: Literal["values", "modifications", "policies"] = "values",
+    svg: File | None = None,
+    x_axis: str | int | None = None,
+    y_axis: str | int | None = None,
+    limit: int | None = None,
+    **inputs: Unpack[Inputs],
+) -> results.Regions:
+    """Gives the exact polytope that each agent can reach, and its feasible part."""
+    outputs = run(
+        "region",
+        files,
+        inputs,
+        {"svg": svg},
+        agent=agent,
+        space=choice("space", space, "values", "modifications", "policies"),
+        x_axis=x_axis,
+        y_axis=y_axis,
+        limit=count("limit", limit),
+    )
+    return report(results.Regions, outputs)
+
+
+def claims(
+    *files: Source, agent: str | None = None, limit: int | None = None, **inputs: Unpack[Inputs]
+) -> results.Claims:
+    """Checks the paper's claims on the instance. One that meets a limit is "undecided"."""
+    outputs = run("claims", files, inputs, {}, agent=agent, limit=count("limit", limit))
+    return report(results.Claims, outputs)
+
+
+@overload
+def solve(
+    *files: Source,
+    method: Literal["search"] = ...,
+    eps: Number | None = ...,
+    seed: int = ...,
+    output: File | None = ...,
+    cert: File | None = ...,
+    **inputs: Unpack[Inputs],
+) -> results.Solution: ...
+
+
+@overload
+def solve(
+    *files: Source,
+    method: Literal["primal-dual"],
+    iterations: int,
+    step: Number | None = ...,
+    eps: Number | None = ...,
+    seed: int = ...,
+    output: File | None = ...,
+    trace: File | None = ...,
+    **inputs: Unpack[Inputs],
+) -> results.Run: ...
+
+
+def solve(
+    *files: Source,
+    method: str = "search",
+    iterations: int | None = None,
+    step: Number | None = None,
+    eps: Number | None = None,
+    seed: int = 1,
+    output: File | None = None,
+    cert: File | None = None,
+    trace: File | None = None,
+    **inputs: Unpack[Inputs],
+) -> results.Solution | results.Run:
+    """Searches for an equilibrium within `eps` (10**-6), or runs and judges Algorithm 1."""
+    settings = {"eps": eps, "seed": count("seed", seed, least=0)}
+    if choice("method", method, "search", "primal-dual") == "search":
+        if (iterations, step, trace) != (None, None, None):
+            raise InputError('iterations, step and trace need method="primal-dual"')
+        writes = {"output": output, "cert": cert}
+        return report(results.Solution, run("solve", files, inputs, writes, **settings))
+    if iterations is None or cert is not None:
+        raise InputError('method="primal-dual" needs iterations, and writes no certificate')
+    settings.update(step=step, iterations=count("iterations", iterations))
+    writes = {"output": output, "trace": trace}
+    return report(results.Run, run(method, files, inputs, writes, **settings))
+
+
+def audit(
+    *files: Source,
+    trace: File | Iterable[Any],
+    step: Number | None = None,
+    eps: Number | None = None,
+    **inputs: Unpack[Inputs],
+) -> results.Run:
+    """Judges Theorem 3 and Corollary 5.1 on another program's run of Algorithm 1.
+
+    `trace` is a file of JSON Lines, or its iterates: each a line's dict, or just a joint table.
+    """
+    if isinstance(trace, str | os.PathLike):
+        source = {"path": os.fspath(trace)}
+    else:
+        lines = (
+            line if isinstance(line, Mapping) else {"policy": {"joint": line}} for line in trace
+        )
+        source = {"lines": "\n".join(map(as_json, lines)) + "\n"}
+    return report(results.Run, run("audit", files, inputs, {}, step=step, eps=eps, **source))
 
 
 def convert(

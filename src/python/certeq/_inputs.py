@@ -98,10 +98,10 @@ def sources_of(files: Sequence[Source], arrays: dict[str, Any]) -> list[_native.
     return sources + replacement
 
 
-def count(name: str, value: int | None, least: int = 1) -> int | None:
-    if value is not None and not least <= operator.index(value) < 2**64:
-        raise InputError(f"{name}: give a whole number from {least} to 2**64 - 1")
-    return value
+def count(name: str, value: int | None, least: int = 1, bits: int = 64) -> int | None:
+    if value is not None and not least <= operator.index(value) < 2**bits:
+        raise InputError(f"{name}: give a whole number from {least} to 2**{bits} - 1")
+    return None if value is None else operator.index(value)
 
 
 def choice(name: str, value: str, *choices: str) -> str:
@@ -147,6 +147,10 @@ def run(
             raise InputError(f"{name}: this call already uses {path}; name another file")
         used.append(os.path.realpath(path))
         settings[name] = Path(path).suffix.lower()
+        if settings[name] in (".nfg", ".npz") and command != "convert":
+            raise InputError(
+                f"{name}: only convert writes {settings[name]} files; use another name"
+            )
     words = {
         name: str(value) if isinstance(value, bool) else spell(value)
         for name, value in settings.items()

@@ -1,6 +1,7 @@
 """The structs of src/python/call.h, and a call that Ctrl-C can stop."""
 
 import ctypes
+import os
 import threading
 from collections.abc import Mapping, Sequence
 from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_uint, c_void_p
@@ -128,7 +129,7 @@ def call(
     command: str, sources: Sequence[Source], settings: Mapping[str, str], jobs: int, timeout: float
 ) -> dict[str, bytes]:
     """Returns the command's outputs by name."""
-    words = [c_string(word.encode()) for setting in settings.items() for word in setting]
+    words = [c_string(os.fsencode(word)) for setting in settings.items() for word in setting]
     request = Call(
         command.encode(),
         (Source * len(sources))(*sources),

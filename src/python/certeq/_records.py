@@ -13,13 +13,20 @@ from ._numbers import fraction, spell
 
 LONGEST_SHOWN = 60
 
+if typing.TYPE_CHECKING:
+    Numbers: typing.TypeAlias = Any
+else:
+
+    class Numbers:
+        """As an annotation: a Fraction, or lists or dicts of them to any depth."""
+
 
 def show(value: object) -> str:
     if isinstance(value, Fraction):
         text = spell(value)
         return text if len(text) <= LONGEST_SHOWN else f"{text[:12]}...{text[-12:]}"
     if isinstance(value, tuple):
-        return f"({', '.join(map(show, value))})"
+        return f"({', '.join(map(show, value))}{',' * (len(value) == 1)})"
     return repr(value)
 
 
@@ -56,8 +63,12 @@ def decode(kind: Any, value: Any) -> Any:
         return tuple(decode(arguments[0], item) for item in value)
     if origin is dict:
         return {key: decode(arguments[1], item) for key, item in value.items()}
-    if kind is Fraction:
-        return decode(tuple[Fraction, ...], value) if isinstance(value, list) else fraction(value)
+    if kind is Numbers and isinstance(value, list):
+        return [decode(kind, item) for item in value]
+    if kind is Numbers and isinstance(value, dict):
+        return {key: decode(kind, item) for key, item in value.items()}
+    if kind in (Fraction, Numbers):
+        return fraction(value)
     if dataclasses.is_dataclass(kind) and isinstance(kind, type):
         fields = fields_of(kind).items()
         return kind(**{key: decode(hint, value.get(key.rstrip("_"))) for key, hint in fields})
@@ -67,7 +78,8 @@ def decode(kind: Any, value: Any) -> Any:
 AnyReport = TypeVar("AnyReport", bound=Report)
 
 
-def report(kind: type[AnyReport], outputs: Mapping[str, bytes], **more: object) -> AnyReport:
+def report(kind: type[AnyReport], outputs: Mapping[str, bytes]) -> AnyReport:
+    more = json.loads(outputs.get("policy", b"{}"))
     text, source = outputs["text"].decode(errors="replace"), outputs["json"].decode()
     result: AnyReport = decode(kind, {**json.loads(source), "text": text, "json": source, **more})
     return result

@@ -1,0 +1,180 @@
+"""The .npz reader and writer against NumPy itself."""
+
+import io
+import json
+import zipfile
+from fractions import Fraction
+from pathlib import Path
+
+import certeq
+import numpy as np
+import pytest
+
+
+def document(*files, **arrays):
+    certeq.convert(*files, output="out.json", **arrays)
+    return json.loads(Path("out.json").read_text())
+
+
+def game(seed=0, steps=3, states=4, actions=(2, 3)):
+    random = np.random.default_rng(seed)
+    return {
+        "initial": np.eye(states)[1],
+        "transitions": random.multinomial(8, [1 / states] * states, (steps, states, *actions)) / 8,
+        "rewards": random.integers(-9, 9, (2, steps, states, *actions)) / 10,
+        "constraint_rewards": random.integers(0, 2, (2, 2, states, *actions)).astype(float),
+        "at_least": np.array([[0.1, np.nan], [np.nan, np.nan]]),
+        "at_most": np.array([[np.nan, 2.9], [np.nan, 2.5]]),
+        "policy": random.multinomial(10, [1 / 6] * 6, (steps, states)).reshape(-1, states, 2, 3)
+        / 10,
+    }
+
+
+def test_arrays_mean_what_the_same_tables_do():
+    arrays = game()
+    bounds = [{0: {"at_least": 0.1}, 1: {"at_most": 2.9}}, {1: {"at_most": 2.5}}]
+    agents = [
+        {
+            "actions": m + 2,
+            "reward": arrays["rewards"][m],
+            "constraints": [
+                {"reward": arrays["constraint_rewards"][m, j], **bound}
+                for j, bound in bounds[m].items()
+            ],
+        }
+        for m in range(2)
+    ]
+    tables = {key: arrays[key] for key in ("initial", "transitions")}
+    same = {"game": {"horizon": 3, "states": 4, "agents": agents, **tables}}
+    assert document(**arrays) == document(same, policy={"joint": arrays["policy"]})
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("dtype", ["<f8", ">f8", "<f4", ">f4", "<f2", "U8", ">U8", "S8"])
+def test_every_way_of_saving_gives_one_instance(save, order, dtype):
+    save("g.npz", **{name: array.astype(dtype, order=order) for name, array in game().items()})
+    assert document("g.npz") == document(**game())
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", ">i2", "<u2", "<i4", ">u4", ">i8", "<i8", "<u8"])
+def test_integers_are_exact(dtype):
+    ends = np.iinfo(dtype).min, np.iinfo(dtype).max
+    np.savez("g.npz", rewards=np.array([ends], dtype), policy=[True, False])
+    agent = certeq.check("g.npz").agents[0]
+    assert (agent.values[0], agent.best) == ends
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+def test_a_float_is_the_decimal_that_numpy_prints(dtype):
+    about = np.finfo(dtype)
+    powers = np.ldexp(dtype(1), np.arange(about.minexp - about.nmant, about.maxexp))
+    noise = np.frombuffer(np.random.default_rng(1).bytes(3000 * about.bits // 8), dtype)
+    floats = np.concatenate([powers, np.nextafter(powers, dtype(0)), noise, [about.max]])
+    floats = floats[np.isfinite(floats)]
+    read = document(rewards=[floats])["game"]["agents"][0]["reward"]
+    assert [Fraction(x) for x in read] == [Fraction(str(x)) for x in floats]
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("size", [2, 5, 60])
+def test_softmax_is_snapped_and_certified_alone(dtype, size, shell):
+    weights = np.exp(np.random.default_rng(size).normal(0, 3, (20, size)).astype(dtype))
+    policy = weights / weights.sum(axis=1, keepdims=True)
+    np.savez("g.npz", rewards=np.ones((1, size)), initial=np.full(20, 0.05), policy=policy)
+    report = json.loads(shell("certeq check g.npz --json --cert c.json"))
+    assert 0 < Fraction(report["snapped"]) < 64 * float(np.finfo(dtype).eps)
+    shell("certeq-verify c.json")
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_roundings_of_simple_fractions_get_those_fractions(dtype):
+    for counts in np.random.default_rng(2).integers(0, 12, (200, 4)):
+        row = counts.astype(dtype) / dtype(counts.sum())
+        expected = [Fraction(str(x)) for x in row]
+        if sum(expected) != 1:
+            expected = [Fraction(int(count), int(counts.sum())) for count in counts]
+        read = document(rewards=np.zeros((1, 4)), product=[row])["policy"]["product"][0]
+        assert [Fraction(x) for x in read] == expected
+
+
+def test_a_larger_miss_needs_snap():
+    arrays = {"rewards": [[1, 1]], "policy": [0.5, 0.5 + 1e-12]}
+    with pytest.raises(certeq.InputError, match="policy: the probabilities sum to .*--snap"):
+        certeq.check(**arrays)
+    assert certeq.check(**arrays, snap=1e-9).snapped == Fraction(1, 10**12)
+
+
+def test_the_horizon_comes_from_a_step_axis():
+    arrays = game()
+    stationary = {key: arrays[key] for key in ("initial", "transitions")}
+    stationary["rewards"] = arrays["rewards"][:, 0]
+    assert document(**stationary)["game"]["horizon"] == 3
+    assert document(**stationary, horizon=4)["game"]["horizon"] == 4
+    assert document(**stationary, policy=np.full((4, 4, 2, 3), 1 / 6))["game"]["horizon"] == 4
+    assert document(**{**arrays, "transitions": arrays["transitions"][:2]}) == document(**arrays)
+    with pytest.raises(certeq.InputError, match=r"is \(3, 4, 2, 3, 4\); .* or \(8, 4, 2, 3, 4\)"):
+        document(**stationary, horizon=9)
+
+
+def test_a_policy_may_have_a_file_of_its_own(shell):
+    arrays = game()
+    np.savez("whole.npz", **arrays)
+    np.savez("policy.npz", policy=arrays.pop("policy"))
+    np.savez("game.npz", **arrays)
+    shell("certeq convert game.npz -o game.yaml")
+    whole = shell("certeq check whole.npz", 1)
+    for files in "policy.npz game.npz", "game.yaml policy.npz", "whole.npz --policy policy.npz":
+        assert shell(f"certeq check {files}", 1) == whole
+    assert "no game" in shell("certeq check policy.npz", 2)
+
+
+def test_numpy_reads_what_is_written():
+    arrays = game() | {"state_names": ["a", "é", "😀", "d"], "slack": np.full((2, 2), 0.25)}
+    certeq.convert(output="g.npz", **arrays)
+    with np.load("g.npz") as saved:
+        for name in "initial", "rewards", "policy", "state_names":
+            np.testing.assert_array_equal(saved[name], arrays[name])
+        np.testing.assert_array_equal(saved["transitions"], arrays["transitions"][:2])
+        assert document(saved) == document("g.npz") == document(**arrays)
+
+
+def test_a_folder_that_was_zipped_by_hand():
+    with zipfile.ZipFile("G.NPZ", "w") as archive:
+        archive.writestr("game/", "")
+        archive.writestr("__MACOSX/game/._rewards.npy", "attributes")
+        for number, (name, array) in enumerate(game().items()):
+            with archive.open(f"game/{name}.npy", "w") as member:
+                np.lib.format.write_array(member, array, version=(number % 3 + 1, 0))
+    assert document("G.NPZ") == document(**game())
+
+
+@pytest.mark.parametrize(
+    "arrays, message",
+    [
+        ({"rewards": np.array([[Fraction(1, 2)]])}, "never unpickled"),
+        ({"rewards": np.zeros((1, 2), complex)}, "its dtype is"),
+        ({"rewards": np.zeros(2, "f4,i4")}, "its dtype is a record"),
+        ({"rewards": np.zeros((3, 3, 2))}, "its shape is (3, 3, 2); make it (M, A1"),
+        ({"rewards": np.zeros((2, 0, 2))}, "no actions"),
+        ({"rewards": np.zeros((1, 3, 2))}, '"initial" is missing'),
+        ({"arr_0": np.zeros(2)}, "name each"),
+        ({}, '"rewards" is missing'),
+        (game() | {"at_most": np.ones((2, 2))}, "at_most[0, 0]: at_least has a number"),
+        (game() | {"at_least": np.ones(2)}, "its shape is (2,); make it (2, 2)"),
+        (game() | {"policy_0": np.ones(2) / 2}, "both policy and policy_0"),
+    ],
+)
+def test_refusals(arrays, message, shell):
+    np.savez("g.npz", **arrays)
+    assert message in shell("certeq check g.npz", 2)
+
+
+def test_what_members_expand_to_is_capped(shell):
+    saved = io.BytesIO()
+    np.savez_compressed(saved, rewards=np.zeros((1, 2)))
+    listed = saved.getvalue().index(b"PK\x01\x02") + 24  # the size in the central directory
+    for size, status, message in (2**32 - 2, 3, "past the limit"), (10**9, 2, "claims more bytes"):
+        saved.getbuffer()[listed : listed + 4] = size.to_bytes(4, "little")
+        Path("g.npz").write_bytes(saved.getvalue())
+        assert message in shell("certeq check g.npz", status)
