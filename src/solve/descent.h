@@ -31,8 +31,9 @@ void ceq_guess_evaluate(ceq_guess *guess, const ceq_floats *floats);
 void ceq_action_values(double *values, const ceq_guess *guess, const ceq_floats *floats,
                        size_t stream, size_t node);
 
-/* What agent m gains at a node, by its weights, from playing `played` when told `told`. */
-double ceq_regret(const ceq_guess *guess, const ceq_floats *floats, size_t m, size_t node,
+/* What an agent gains in a stage game of `count` joint actions from playing `played` when told
+ * `told`. */
+double ceq_regret(const ceq_agent *agent, const double *play, const double *payoffs, size_t count,
                   size_t told, size_t played);
 
 /* Minimises the linearised merit within `radius` of the guess. Sets the policy and weights of

@@ -41,14 +41,11 @@ void ceq_action_values(double *values, const ceq_guess *guess, const ceq_floats 
     ceq_add_future(values, floats, node, guess->values + stream * floats->nodes);
 }
 
-double ceq_regret(const ceq_guess *guess, const ceq_floats *floats, size_t m, size_t node,
+double ceq_regret(const ceq_agent *agent, const double *play, const double *payoffs, size_t count,
                   size_t told, size_t played)
 {
-    const ceq_agent *agent = &floats->game->agents[m];
-    size_t count = floats->joint_actions;
-    const double *play = guess->play + node * count + told * agent->stride,
-                 *payoffs = guess->payoffs + (m * floats->nodes + node) * count;
     double regret = 0;
+    play += told * agent->stride;
     for (size_t others = 0; others < count; others = ceq_next_others(agent, others))
         regret += play[others] * (payoffs[others + played * agent->stride] -
                                   payoffs[others + told * agent->stride]);
@@ -72,45 +69,52 @@ static void find_occupancy(ceq_guess *guess, const ceq_floats *floats)
     }
 }
 
-/* Fills in the agent's values and payoffs at a node, and returns the sum of its greatest regrets.
- */
-static double evaluate_node(ceq_guess *guess, const ceq_floats *floats, size_t m, size_t node,
-                            double *row)
+static double greatest_regrets(const ceq_agent *agent, const double *play, const double *payoffs,
+                               size_t count)
 {
-    size_t count = floats->joint_actions, actions = floats->game->agents[m].actions.count;
-    double *payoffs = guess->payoffs + (m * floats->nodes + node) * count, total = 0;
-    memset(payoffs, 0, count * sizeof *payoffs);
-    for (size_t k = floats->first_stream[m]; k < floats->first_stream[m + 1]; k++) {
-        ceq_action_values(row, guess, floats, k, node);
-        guess->values[k * floats->nodes + node] =
-            ceq_dot_floats(guess->play + node * count, row, count);
-        for (size_t joint = 0; joint < count; joint++)
-            payoffs[joint] += guess->weights[k] * row[joint];
-    }
-    for (size_t told = 0; told < actions; told++) {
+    double total = 0;
+    for (size_t told = 0; told < agent->actions.count; told++) {
         double most = 0;
-        for (size_t played = 0; played < actions; played++)
-            most = fmax(most, ceq_regret(guess, floats, m, node, told, played));
+        for (size_t played = 0; played < agent->actions.count; played++)
+            most = fmax(most, ceq_regret(agent, play, payoffs, count, told, played));
         total += most;
     }
     return total;
 }
 
-static void evaluate_agent(ceq_guess *guess, const ceq_floats *floats, size_t m, double *row)
+/* Fills in the agent's values and payoffs at a node, and the most that it gains from there on. */
+static void evaluate_node(ceq_guess *guess, const ceq_floats *floats, size_t m, size_t node,
+                          double *gains, double *row)
+{
+    const ceq_agent *agent = &floats->game->agents[m];
+    size_t count = floats->joint_actions;
+    const double *play = guess->play + node * count;
+    double *payoffs = guess->payoffs + (m * floats->nodes + node) * count;
+    memset(payoffs, 0, count * sizeof *payoffs);
+    for (size_t k = floats->first_stream[m]; k < floats->first_stream[m + 1]; k++) {
+        ceq_action_values(row, guess, floats, k, node);
+        guess->values[k * floats->nodes + node] = ceq_dot_floats(play, row, count);
+        for (size_t joint = 0; joint < count; joint++)
+            payoffs[joint] += guess->weights[k] * row[joint];
+    }
+    guess->merit += greatest_regrets(agent, play, payoffs, count) / (double)floats->states;
+    memset(row, 0, count * sizeof *row);
+    ceq_add_future(row, floats, node, gains);
+    gains[node] = ceq_dot_floats(play, row, count);
+    for (size_t joint = 0; joint < count; joint++)
+        row[joint] += payoffs[joint];
+    gains[node] += greatest_regrets(agent, play, row, count);
+}
+
+static void evaluate_agent(ceq_guess *guess, const ceq_floats *floats, size_t m, double *gains)
 {
     size_t objective = floats->first_stream[m], end = floats->first_stream[m + 1];
     normalise(guess->weights + objective, end - objective);
-    double gain = 0; /* bounds what a feasible deviation gains, times the objective's weight */
-    for (size_t step = floats->game->horizon; step-- > 0;) {
-        double most = 0;
-        for (size_t node = step * floats->states; node < (step + 1) * floats->states; node++) {
-            double regret =
-                floats->reachable[node] ? evaluate_node(guess, floats, m, node, row) : 0;
-            guess->merit += regret / (double)floats->states;
-            most = fmax(most, regret);
-        }
-        gain += most;
-    }
+    for (size_t node = floats->nodes; node-- > 0;)
+        if (floats->reachable[node])
+            evaluate_node(guess, floats, m, node, gains, gains + floats->nodes);
+    /* By weak duality, this comes to a bound on the gap, times the objective's weight. */
+    double gain = ceq_dot_floats(guess->occupancy, gains, floats->states);
     for (size_t k = objective + 1; k < end; k++) {
         double slack = guess->slacks[k] =
             ceq_dot_floats(guess->occupancy, guess->values + k * floats->nodes, floats->states) -
@@ -125,10 +129,10 @@ static void evaluate_agent(ceq_guess *guess, const ceq_floats *floats, size_t m,
 
 void ceq_guess_evaluate(ceq_guess *guess, const ceq_floats *floats)
 {
-    double *row = CEQ_NEW(double, floats->joint_actions);
+    double *scratch = CEQ_NEW(double, floats->nodes + floats->joint_actions);
     guess->merit = guess->error = 0;
     find_occupancy(guess, floats);
     for (size_t m = 0; m < floats->agents; m++)
-        evaluate_agent(guess, floats, m, row);
-    ceq_free(row);
+        evaluate_agent(guess, floats, m, scratch);
+    ceq_free(scratch);
 }

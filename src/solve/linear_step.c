@@ -87,7 +87,7 @@ static void add_regrets(program *step, size_t m, size_t node, size_t told)
     for (size_t played = 0; played < agent->actions.count; played++) {
         if (played == told)
             continue;
-        double regret = ceq_regret(step->guess, floats, m, node, told, played);
+        double regret = ceq_regret(agent, play, payoffs, count, told, played);
         ceq_float_lp_row(step->lp, regret / step->radius, INFINITY, SIZE_MAX);
         ceq_float_lp_add(step->lp, most, 1);
         for (size_t others = 0; others < count; others = ceq_next_others(agent, others)) {

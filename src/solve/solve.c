@@ -159,7 +159,7 @@ static void solve_constrained(search *work, const ceq_solve_options *options)
     size_t most = options->starts
                       ? options->starts
                       : (size_t)fmax(FEWEST_STARTS, fmin(MOST_STARTS, 3e6 / work->entries));
-    double enough = work->size <= SMALL_POLICY ? 0 : ceq_plottable(work->eps) / 100;
+    double enough = work->size <= SMALL_POLICY ? 0 : ceq_plottable(work->eps) / 2;
     for (size_t *starts = &work->result->starts; *starts < most && !is_over(work); ++*starts) {
         if (work->size <= 2 * SMALL_POLICY && *starts % 2)
             ceq_start_at_random(&work->guess, floats, &random);
