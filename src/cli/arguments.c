@@ -50,6 +50,21 @@ static size_t place_of(const cli_arguments *arguments, const char *name)
     return i;
 }
 
+/* An option whose placeholder is a list, like "ID,...", may be repeated. */
+static void take_value(cli_arguments *arguments, size_t place, const char *value)
+{
+    const cli_option *option = &arguments->command->options[place];
+    const char *before = arguments->values[place];
+    char joined[sizeof arguments->list];
+    arguments->values[place] = value;
+    if (!before || !strcmp(before, value))
+        return;
+    if (!strstr(option->value, ",...") ||
+        snprintf(joined, sizeof joined, "%s,%s", before, value) >= (int)sizeof joined)
+        cli_refuse("--%s is given twice; keep one", option->name);
+    arguments->values[place] = memcpy(arguments->list, joined, sizeof joined);
+}
+
 void cli_parse(cli_arguments *arguments, const cli_command *command, int argc, char **argv)
 {
     enum { FIRST_OPTION = 256 };
@@ -73,9 +88,7 @@ void cli_parse(cli_arguments *arguments, const cli_command *command, int argc, c
                                                        : argv[optind - 1],
                        command->name);
         size_t place = key == 'o' ? output : (size_t)(key - FIRST_OPTION);
-        if (optarg && arguments->values[place] && strcmp(optarg, arguments->values[place]) != 0)
-            cli_refuse("--%s is given twice; keep one", command->options[place].name);
-        arguments->values[place] = optarg ? optarg : "";
+        take_value(arguments, place, optarg ? optarg : "");
     }
     arguments->operands = (const char *const *)argv + optind;
     arguments->operand_count = (size_t)(argc - optind);

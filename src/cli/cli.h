@@ -44,6 +44,7 @@ typedef struct {
     const char *const *operands;
     size_t operand_count;
     mpq_t numbers[CLI_MAX_OPTIONS];
+    char list[512]; /* the joined values of the one option that may be repeated */
 } cli_arguments;
 
 /* Each file commands/NAME.c defines one, as cli_NAME. */

@@ -28,18 +28,7 @@ static bool take_primal_side(ceq_solution *solution, const ceq_master *master, c
         (solution->best.has_low && mpq_cmp(master->level, solution->best.low) < 0))
         return true;
     ceq_range_narrow(&solution->best, master->level, NULL);
-    ceq_mixture_clear(&solution->witness);
-    mpq_t weight;
-    mpq_init(weight);
-    bool going = true;
-    for (size_t k = 0; going && k < master->pool->count; k++)
-        if (ceq_master_weight(weight, master, k) && mpq_sgn(weight)) {
-            ceq_choice *choices;
-            going = ceq_pool_choices(&choices, master->pool, k, error);
-            ceq_mixture_add(&solution->witness, weight, choices);
-        }
-    mpq_clear(weight);
-    return going;
+    return ceq_master_mixture(&solution->witness, master, error);
 }
 
 static bool optimise(ceq_solution *solution, ceq_pool *pool, ceq_error *error)
@@ -79,12 +68,7 @@ static bool guide(ceq_solution *solution, ceq_pool *floats, ceq_pool *exact, ceq
     ceq_master_init(&master, floats, CEQ_HIGH_SIDE);
     bool going = ceq_master_optimise(&master, error);
     take_dual_side(solution, &master);
-    mpq_t weight;
-    mpq_init(weight);
-    for (size_t k = 1; going && !master.has_ray && k < floats->count; k++)
-        if (ceq_master_weight(weight, &master, k))
-            going = ceq_pool_choices(&ceq_pool_extend(exact)->choices, floats, k, error);
-    mpq_clear(weight);
+    going = going && (master.has_ray || ceq_adopt_basis(exact, &master, error));
     ceq_master_clear(&master);
     return going;
 }
@@ -107,7 +91,6 @@ bool ceq_solve_by_columns(ceq_solution *solution, ceq_problem *problem, ceq_erro
     if (!ceq_is_tiny(problem) && problem->width > 1)
         floats.rounded = ceq_doubles_of(problem);
     bool going = !floats.rounded || guide(solution, &floats, &exact, error);
-
     going = going && ceq_evaluate_columns(&exact, 0, error);
     if (going && floats.rounded && !solution->nothing_feasible)
         going = ceq_cross_over(&exact, error);

@@ -2,6 +2,8 @@
 
 #include "support/numbers.h"
 
+#include <string.h>
+
 ceq_column *ceq_pool_extend(ceq_pool *pool)
 {
     CEQ_RESERVE(pool->columns, pool->capacity, pool->count + 1);
@@ -109,5 +111,47 @@ bool ceq_evaluate_columns(ceq_pool *pool, size_t first, ceq_error *error)
     while (!going && pool->count > first)
         drop_last(pool);
     ceq_free(job.errors);
+    return going;
+}
+
+static bool has_choices(const ceq_pool *pool, const ceq_choice *choices)
+{
+    for (size_t k = 1; k < pool->count; k++)
+        if (!memcmp(pool->columns[k].choices, choices, pool->problem->decisions * sizeof *choices))
+            return true;
+    return false;
+}
+
+bool ceq_adopt_basis(ceq_pool *pool, const ceq_master *guide, ceq_error *error)
+{
+    mpq_t weight;
+    mpq_init(weight);
+    bool going = true;
+    for (size_t k = 1; going && k < guide->pool->count; k++) {
+        ceq_choice *choices = NULL;
+        if (ceq_master_weight(weight, guide, k))
+            going = ceq_pool_choices(&choices, guide->pool, k, error);
+        if (going && choices && !has_choices(pool, choices))
+            ceq_pool_extend(pool)->choices = choices;
+        else
+            ceq_free(choices);
+    }
+    mpq_clear(weight);
+    return going;
+}
+
+bool ceq_master_mixture(ceq_mixture *mixture, const ceq_master *master, ceq_error *error)
+{
+    ceq_mixture_clear(mixture);
+    mpq_t weight;
+    mpq_init(weight);
+    bool going = true;
+    for (size_t k = 0; going && master->feasible && k < master->pool->count; k++)
+        if (ceq_master_weight(weight, master, k) && mpq_sgn(weight)) {
+            ceq_choice *choices;
+            going = ceq_pool_choices(&choices, master->pool, k, error);
+            ceq_mixture_add(mixture, weight, choices);
+        }
+    mpq_clear(weight);
     return going;
 }

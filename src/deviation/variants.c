@@ -1,9 +1,8 @@
 #include "deviation/variants.h"
 
-#include "deviation/exact.h"
+#include "deviation/crossover.h"
+#include "deviation/pool.h"
 #include "support/numbers.h"
-
-#include <string.h>
 
 void ceq_pools_clear(ceq_pools *pools)
 {
@@ -24,68 +23,35 @@ void ceq_optimum_clear(ceq_optimum *optimum)
     mpq_clear(optimum->value);
 }
 
-/* Evaluates the choices as a new exact column, unless the pool has them. It takes them over. */
-static bool adopt(ceq_pool *exact, ceq_choice *choices, ceq_error *error)
-{
-    const ceq_problem *problem = exact->problem;
-    bool known = false;
-    for (size_t k = 1; choices && !known && k < exact->count; k++)
-        known = !memcmp(exact->columns[k].choices, choices, problem->decisions * sizeof *choices);
-    mpq_t *point = ceq_rationals_new(problem->width);
-    bool going =
-        known || ceq_exact_point(point, problem, (ceq_strategy){.choices = choices}, error);
-    if (going && !known) {
-        ceq_column *column = ceq_pool_extend(exact);
-        column->choices = choices;
-        ceq_rationals_set(column->low, point, problem->width);
-    } else {
-        ceq_free(choices);
-    }
-    ceq_rationals_free(point, problem->width);
-    return going;
-}
-
-/* Optimises in doubles, and adopts the basic columns. */
+/* Optimises in doubles, and brings the basic columns over to the exact pool. */
 static bool guide(ceq_pools *pools, ceq_variant variant, ceq_error *error)
 {
-    ceq_pool *floats = &pools->floats;
+    ceq_pool *floats = &pools->floats, *exact = &pools->exact;
     floats->rounded = ceq_doubles_of(floats->problem);
     if (!floats->count && !ceq_pool_price(floats, NULL, error))
         return false;
     ceq_master master;
     ceq_master_init_variant(&master, floats, CEQ_HIGH_SIDE, variant);
-    bool going = ceq_master_optimise(&master, error);
-    mpq_t weight;
-    mpq_init(weight);
-    for (size_t k = 1; going && k < floats->count; k++) {
-        if (!ceq_master_weight(weight, &master, k))
-            continue;
-        ceq_choice *choices;
-        going = ceq_pool_choices(&choices, floats, k, error);
-        if (going)
-            going = adopt(&pools->exact, choices, error);
-        else
-            ceq_free(choices);
-    }
-    mpq_clear(weight);
+    size_t known = exact->count;
+    bool going = ceq_master_optimise(&master, error) && ceq_adopt_basis(exact, &master, error);
+    going = ceq_evaluate_columns(exact, known, error) && going;
     ceq_master_clear(&master);
-    return going;
+    bool plain = !variant.margins && !variant.penalties && !variant.common_slack;
+    return going && (!plain || ceq_cross_over(exact, error));
 }
 
-static void take_optimum(ceq_optimum *optimum, const ceq_master *master)
+static bool start_pool(ceq_pool *exact, ceq_error *error)
 {
-    const ceq_pool *pool = master->pool;
+    ceq_pool_extend(exact);
+    return ceq_evaluate_columns(exact, 0, error);
+}
+
+static bool take_optimum(ceq_optimum *optimum, const ceq_master *master, ceq_error *error)
+{
     optimum->feasible = master->feasible;
     mpq_set(optimum->value, master->bound);
     ceq_rationals_set(optimum->weights, master->weights, optimum->width);
-    ceq_mixture_clear(&optimum->witness);
-    mpq_t weight;
-    mpq_init(weight);
-    for (size_t k = 0; master->feasible && k < pool->count; k++)
-        if (ceq_master_weight(weight, master, k) && mpq_sgn(weight))
-            ceq_mixture_add(&optimum->witness, weight,
-                            ceq_choices_copy(pool->problem, pool->columns[k].choices));
-    mpq_clear(weight);
+    return ceq_master_mixture(&optimum->witness, master, error);
 }
 
 bool ceq_solve_variant(ceq_optimum *optimum, ceq_pools *pools, ceq_variant variant,
@@ -94,7 +60,7 @@ bool ceq_solve_variant(ceq_optimum *optimum, ceq_pools *pools, ceq_variant varia
     ceq_problem *problem = pools->exact.problem;
     size_t width = problem->width;
     if (!ceq_prepare_exact(problem, error) ||
-        (!pools->exact.count && !adopt(&pools->exact, NULL, error)) ||
+        (!pools->exact.count && !start_pool(&pools->exact, error)) ||
         (!nearby && width > 1 && !ceq_is_tiny(problem) && !guide(pools, variant, error)))
         return false;
     ceq_master master;
@@ -106,9 +72,7 @@ bool ceq_solve_variant(ceq_optimum *optimum, ceq_pools *pools, ceq_variant varia
             ceq_dot(master.bound, nearby->weights + 1, variant.margins + 1, width - 1);
         mpq_sub(master.bound, nearby->value, master.bound);
     }
-    bool going = ceq_master_optimise(&master, error);
-    if (going)
-        take_optimum(optimum, &master);
+    bool going = ceq_master_optimise(&master, error) && take_optimum(optimum, &master, error);
     ceq_master_clear(&master);
     return going;
 }

@@ -75,6 +75,15 @@ Test(cli, every_command_has_help_with_an_example)
     cr_assert_geq(count, 4);
 }
 
+Test(cli, an_option_that_takes_a_list_may_be_repeated)
+{
+    const char *both =
+        shell_exits(0, "certeq claims cases/chicken.yaml --claim theorem-2,lemma-a.1").out;
+    cr_assert_str_eq(
+        shell_exits(0, "certeq claims cases/chicken.yaml --claim theorem-2 --claim lemma-a.1").out,
+        both);
+}
+
 Test(cli, bad_usage_exits_2)
 {
     static const char *const usages[] = {"",
