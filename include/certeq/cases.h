@@ -28,6 +28,7 @@ typedef struct {
     const char *message; /* why it is undecided or bad, else NULL */
     size_t compared, mismatch_count;
     ceq_mismatch *mismatches;
+    bool updated; /* its file was changed, in the ways that the mismatches list, and now passes */
 } ceq_case;
 
 /* It owns all that it points to. */
@@ -43,6 +44,9 @@ typedef struct {
     ceq_engine engine;
     mpq_srcptr snap;
     ceq_control control;
+    bool update; /* fill in or refresh `expect` in each file, and change nothing else */
+    size_t shard,
+        shards; /* take the files whose place, from 0, is shard modulo shards; 0 for all */
 } ceq_suite_options;
 
 /* Runs files, and the .json, .yaml and .yml files at any depth in folders, in order of name.
@@ -52,6 +56,7 @@ ceq_suite *ceq_suite_run(const char *const *paths, size_t count, const ceq_suite
 void ceq_suite_free(ceq_suite *suite);
 
 void ceq_suite_write_tap(FILE *out, const ceq_suite *suite);
+void ceq_suite_write_changes(FILE *out, const ceq_suite *suite); /* as comments in TAP */
 void ceq_suite_write_junit(FILE *out, const ceq_suite *suite);
 
 #ifdef __cplusplus

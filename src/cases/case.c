@@ -25,6 +25,17 @@ static _Noreturn void give_up(ceq_reader *reader)
     longjmp(reader->escape, 1);
 }
 
+const ceq_item *ceq_report_from(ceq_arena *arena, const ceq_answer_source *from,
+                                const ceq_case_setting *setting, const char *agent,
+                                ceq_error *error)
+{
+    ceq_buffer buffer;
+    bool written = from->report(ceq_buffer_open(&buffer), setting, from->whole ? NULL : agent,
+                                from->part, error);
+    char *text = ceq_buffer_close(&buffer, arena);
+    return written ? ceq_tree_parse(arena, text, buffer.size, "report", error) : NULL;
+}
+
 /* `asker` is the expectation that needs it. */
 static const ceq_item *report_of(ceq_reader *reader, runner *run, size_t source, const char *agent,
                                  const ceq_item *asker)
@@ -36,13 +47,8 @@ static const ceq_item *report_of(ceq_reader *reader, runner *run, size_t source,
         !(strcmp(from->option, "grid") ? run->setting.iterations : run->setting.grid))
         ceq_refuse(reader, asker, "this answer depends on \"%s\"; give that under \"options\"",
                    from->option);
-    ceq_buffer buffer;
-    bool written = from->report(ceq_buffer_open(&buffer), &run->setting, from->whole ? NULL : agent,
-                                from->part, reader->error);
-    char *text = ceq_buffer_close(&buffer, &reader->scratch);
     run->reports[source] =
-        written ? ceq_tree_parse(&reader->scratch, text, buffer.size, "report", reader->error)
-                : NULL;
+        ceq_report_from(&reader->scratch, from, &run->setting, agent, reader->error);
     if (!run->reports[source])
         give_up(reader);
     return run->reports[source];
@@ -117,11 +123,9 @@ static ceq_claim_status status_named(const char *name)
     return status;
 }
 
-static ceq_claim_status status_on_run(ceq_reader *reader, runner *run, const char *id,
-                                      const ceq_item *asker)
+ceq_claim_status ceq_status_in_report(const ceq_item *report, const char *id)
 {
-    const ceq_item *claims =
-        ceq_tree_get(report_of(reader, run, CEQ_RUN_SOURCE, NULL, asker), "claims");
+    const ceq_item *claims = ceq_tree_get(report, "claims");
     ceq_claim_status gravest = CEQ_CLAIM_NOT_APPLICABLE;
     for (const ceq_item *claim = claims->items; claim < claims->items + claims->count; claim++) {
         ceq_claim_status status = status_named(ceq_tree_get(claim, "status")->text);
@@ -152,7 +156,8 @@ static void compare_claims(ceq_reader *reader, runner *run, const ceq_item *item
                        "this is no status; write holds, fails, not_applicable or undecided");
         ceq_error limit = {0};
         if (k >= own)
-            status = status_on_run(reader, run, ids[k], expected[k]);
+            status = ceq_status_in_report(report_of(reader, run, CEQ_RUN_SOURCE, NULL, expected[k]),
+                                          ids[k]);
         else if (!ceq_status_of_claim(&status, &run->setting, 1U << k, &limit) ||
                  (status == CEQ_CLAIM_UNDECIDED && wanted != status)) {
             *reader->error = limit;
@@ -213,26 +218,41 @@ static void compare_all(ceq_reader *reader, void *context)
         compare_claims(reader, run, field[CLAIMS]);
 }
 
+bool ceq_compare_expect(ceq_case *test, ceq_arena *arena, ceq_case_setting *setting,
+                        const ceq_item *expect, ceq_error *error)
+{
+    runner run = {.test = test, .arena = arena, .setting = *setting, .expect = expect};
+    ceq_reader reader = {
+        .arena = arena, .files = setting->instance->document.files, .error = error};
+    bool compared = ceq_reader_run(&reader, compare_all, &run);
+    *setting = run.setting;
+    return compared;
+}
+
+void ceq_conclude_case(ceq_case *test, ceq_arena *arena, const ceq_instance *instance,
+                       const ceq_error *error)
+{
+    test->title = instance->title ? ceq_format(arena, "%s", instance->title) : NULL;
+    test->message = error->status ? ceq_format(arena, "%s", error->message) : NULL;
+    test->status = error->status == CEQ_BAD_INPUT ? CEQ_CASE_BAD_INPUT
+                   : test->updated                ? CEQ_CASE_PASSED
+                   : test->mismatch_count         ? CEQ_CASE_FAILED
+                   : error->status                ? CEQ_CASE_UNDECIDED
+                   : test->compared               ? CEQ_CASE_PASSED
+                                                  : CEQ_CASE_SKIPPED;
+}
+
 void ceq_run_case(ceq_case *test, ceq_arena *arena, const ceq_suite_options *options)
 {
     ceq_instance *instance = CEQ_NEW(ceq_instance, 1);
     ceq_error error = {0};
     ceq_read_options read = {.snap = options->snap};
-    runner run = {
-        .test = test, .arena = arena, .setting = {.instance = instance, .suite = options}};
-    if (ceq_instance_load(instance, &test->path, 1, &read, &error))
-        run.expect = instance->document.part[CEQ_KEY_EXPECT];
-    if (run.expect && ceq_instance_build(instance, &read, &error)) {
-        ceq_reader reader = {
-            .arena = &instance->arena, .files = instance->document.files, .error = &error};
-        ceq_reader_run(&reader, compare_all, &run);
-    }
-    test->title = instance->title ? ceq_format(arena, "%s", instance->title) : NULL;
-    test->message = error.status ? ceq_format(arena, "%s", error.message) : NULL;
-    test->status = error.status == CEQ_BAD_INPUT ? CEQ_CASE_BAD_INPUT
-                   : test->mismatch_count        ? CEQ_CASE_FAILED
-                   : error.status                ? CEQ_CASE_UNDECIDED
-                   : test->compared              ? CEQ_CASE_PASSED
-                                                 : CEQ_CASE_SKIPPED;
+    ceq_case_setting setting = {.instance = instance, .suite = options};
+    const ceq_item *expect = ceq_instance_load(instance, &test->path, 1, &read, &error)
+                                 ? instance->document.part[CEQ_KEY_EXPECT]
+                                 : NULL;
+    if (expect && ceq_instance_build(instance, &read, &error))
+        ceq_compare_expect(test, arena, &setting, expect, &error);
+    ceq_conclude_case(test, arena, instance, &error);
     ceq_instance_free(instance);
 }

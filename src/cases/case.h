@@ -51,6 +51,31 @@ bool ceq_items_match(const ceq_item *expected, const ceq_item *actual, bool as_s
 /* An item on one line, in the arena. */
 const char *ceq_item_text(ceq_arena *arena, const ceq_item *item);
 
+/* A source's report as a tree in the arena, or NULL if it fails. */
+const ceq_item *ceq_report_from(ceq_arena *arena, const ceq_answer_source *from,
+                                const ceq_case_setting *setting, const char *agent,
+                                ceq_error *error);
+
+/* The gravest status that the report of a run gives a claim. */
+ceq_claim_status ceq_status_in_report(const ceq_item *report, const char *id);
+
+/* Reads the options of `expect` into the setting, and records its comparisons in the case. Fails on
+ * bad input or at a limit. */
+bool ceq_compare_expect(ceq_case *test, ceq_arena *arena, ceq_case_setting *setting,
+                        const ceq_item *expect, ceq_error *error);
+
+/* Sets the title, the message and the status, once the comparisons are done. */
+void ceq_conclude_case(ceq_case *test, ceq_arena *arena, const ceq_instance *instance,
+                       const ceq_error *error);
+
+/* `shards` may be 0 for 1. */
+static inline bool ceq_shard_exists(size_t shard, size_t shards, ceq_error *error)
+{
+    return !shard || shard < shards ||
+           ceq_fail(error, CEQ_BAD_INPUT, "there is no shard %zu among %zu, counted from 0", shard,
+                    shards);
+}
+
 /* Fills in a case that has its path; its strings go in the arena. */
 void ceq_run_case(ceq_case *test, ceq_arena *arena, const ceq_suite_options *options);
 

@@ -1,5 +1,5 @@
 /* Finds the cases under some paths, and runs them. */
-#include "cases/case.h"
+#include "cases/expect.h"
 #include "report/text.h"
 #include "support/run.h"
 
@@ -76,7 +76,20 @@ static void run_one(void *context, size_t i)
     if (options.control.timeout > 0)
         options.control.timeout = fmax(ceq_seconds_left(&state->run), 1e-9);
     ceq_show_progress(&state->run, (ceq_progress){.stage = "cases", .round = i + 1});
-    ceq_run_case(&suite->cases[i], &state->case_arenas[i], &options);
+    (options.update ? ceq_update_case : ceq_run_case)(&suite->cases[i], &state->case_arenas[i],
+                                                      &options);
+}
+
+/* Returns whether other shards have files, so that this one need have no case. */
+static bool take_shard(ceq_suite *suite)
+{
+    const ceq_suite_options *options = &suite->state->options;
+    size_t all = suite->count, shards = options->shards ? options->shards : 1;
+    suite->count = 0;
+    for (size_t i = 0; i < all; i++)
+        if (i % shards == options->shard)
+            suite->cases[suite->count++] = suite->cases[i];
+    return suite->count < all;
 }
 
 ceq_suite *ceq_suite_run(const char *const *paths, size_t count, const ceq_suite_options *options,
@@ -86,16 +99,17 @@ ceq_suite *ceq_suite_run(const char *const *paths, size_t count, const ceq_suite
     struct ceq_suite_state *state = suite->state = CEQ_NEW(struct ceq_suite_state, 1);
     state->options = options ? *options : (ceq_suite_options){0};
     state->run = ceq_run_start(&state->options.control);
-    bool going = true;
+    bool going = ceq_shard_exists(state->options.shard, state->options.shards, error);
     for (size_t i = 0; going && i < count; i++)
         going = find_cases(suite, paths[i], true, error);
+    bool is_part = take_shard(suite);
     state->case_arenas = CEQ_NEW(ceq_arena, suite->count);
     if (going)
         ceq_parallel(&state->run, suite->count, 2e5 * (double)suite->count, run_one, suite);
     for (size_t i = 0; i < suite->count; i++)
         if (suite->cases[i].status > suite->status)
             suite->status = suite->cases[i].status;
-    if (going && suite->status == CEQ_CASE_SKIPPED)
+    if (going && !is_part && suite->status == CEQ_CASE_SKIPPED)
         going = ceq_fail(
             error, CEQ_BAD_INPUT,
             "found no case; a case is a .json, .yaml or .yml file with answers under \"expect\"");

@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "cli/search.h"
 
 static int run(cli_arguments *arguments)
 {
@@ -9,7 +9,9 @@ static int run(cli_arguments *arguments)
     ceq_suite_options options = {
         .engine =
             (ceq_engine)cli_choice(arguments, "engine", (const char *[]){"columns", "glpk", NULL}),
-        .snap = cli_number(arguments, "snap")};
+        .snap = cli_number(arguments, "snap"),
+        .update = cli_text(arguments, "update")};
+    cli_shard(&options.shard, &options.shards, arguments);
     cli_output *junit = cli_open_beside_report(arguments, "junit");
     ceq_error error;
     options.control = cli_control(arguments);
@@ -19,6 +21,8 @@ static int run(cli_arguments *arguments)
     if (!suite)
         cli_fail(&error);
     ceq_suite_write_tap(stdout, suite);
+    if (options.update)
+        ceq_suite_write_changes(stdout, suite);
     for (size_t i = 0; i < suite->count; i++)
         if (suite->cases[i].status == CEQ_CASE_BAD_INPUT)
             fprintf(stderr, "certeq: %s\n", suite->cases[i].message);
@@ -31,6 +35,8 @@ static int run(cli_arguments *arguments)
 }
 
 static const cli_option OPTIONS[] = {
+    {"update", NULL, "fill in or refresh \"expect\" in each file, and show what changed"},
+    CLI_SHARD_OPTION,
     {"junit", "OUT", "also write the results as JUnit XML"},
     {"engine", "NAME", "columns (default), or glpk"},
     {"snap", "TOL", "repair rows that miss a sum of 1 by at most TOL"},
