@@ -138,9 +138,10 @@ def long_game():
 
 
 def test_ctrl_c_stops_the_work():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts ignoring it
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
-        certeq.check(**long_game())
+        certeq.check(**long_game(), timeout=120)
     for thread in set(threading.enumerate()) - {threading.current_thread()}:
         thread.join(30)
         assert not thread.is_alive()
