@@ -17,3 +17,5 @@ add_test(NAME suites COMMAND certeq-tests)
 # Without abort_on_error, Criterion takes a sanitizer's report for a pass.
 set_tests_properties(suites PROPERTIES ENVIRONMENT
                      "ASAN_OPTIONS=abort_on_error=1;UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1")
+# Criterion exits 0 when it finds no tests.
+set_tests_properties(suites PROPERTIES FAIL_REGULAR_EXPRESSION "Tested: 0 ")
