@@ -19,6 +19,7 @@ typedef struct {
     mpq_srcptr ratio;  /* of tight-lambda-bound; NULL for 9/10 */
     size_t iterations; /* of Algorithm 1, where the property needs a run; 0 for 400 */
     uint32_t grid;     /* of grid_best */
+    size_t limit;      /* as for ceq_enumerate; in a search, 0 stands for 50000 */
 } ceq_property_options;
 
 /* Reads the name of a property or an expression; docs/search.md describes both. On a mistake in

@@ -5,39 +5,49 @@
 
 #include <string.h>
 
-/* In steps x states: the largest games for which enumerating, and listing vertices, are quick. */
-enum { SMALL = 64, TINY = 4, MOST_VERTEX_CONSTRAINTS = 2 };
+/* Enumerating, and so the claims, and listing vertices are quick up to so many decisions. */
+enum { FEW_TO_ENUMERATE = 50, FEW_FOR_VERTICES = 6, MOST_VERTEX_CONSTRAINTS = 2 };
 
-static const struct {
-    const char *key;
-    size_t most_nodes; /* 0 for any */
-} ANSWERS[] = {{"values", 0},
-               {"slacks", 0},
-               {"feasible", 0},
-               {"violation", 0},
-               {"best", 0},
-               {"gap", 0},
-               {"lambda", 0},
-               {"deterministic_best", SMALL},
-               {"markov_deterministic_best", SMALL},
-               {"grid_best", 0},
-               {"slater_slack", 0},
-               {"lambda_max", 0},
-               {"lambda_bound", 0},
-               {"vertices", TINY},
-               {"mean_gap", 0},
-               {"mean_violation", 0},
-               {"oracle_eps", 0},
-               {"gap_bound", 0},
-               {"violation_bound", 0}};
+static const char *const KEYS[] = {"values",
+                                   "slacks",
+                                   "feasible",
+                                   "violation",
+                                   "best",
+                                   "gap",
+                                   "lambda",
+                                   "deterministic_best",
+                                   "markov_deterministic_best",
+                                   "grid_best",
+                                   "slater_slack",
+                                   "lambda_max",
+                                   "lambda_bound",
+                                   "vertices",
+                                   "mean_gap",
+                                   "mean_violation",
+                                   "oracle_eps",
+                                   "gap_bound",
+                                   "violation_bound",
+                                   NULL};
 
 typedef struct {
     const ceq_case_setting *setting;
     ceq_writer writer;
     ceq_arena scratch;
     const ceq_item *check, *run; /* the reports on all agents; the second may be NULL */
-    size_t nodes;
+    bool enumerates;
 } filler;
+
+/* Whether each agent has at most so many histories x recommendations. */
+static bool has_few_decisions(const ceq_game *game, double most)
+{
+    double layer = game->states.count, histories = layer;
+    for (size_t h = 1; h < game->horizon && histories <= most; h++)
+        histories += layer *= (double)game->joint_actions * game->states.count;
+    bool few = true;
+    for (size_t m = 0; m < game->agent_names.count; m++)
+        few = few && histories * game->agents[m].actions.count <= most;
+    return few;
+}
 
 static size_t source_of(const char *key)
 {
@@ -64,16 +74,18 @@ static const ceq_item *answer_to(filler *fill, size_t agent, const char *key)
 static void write_agent(filler *fill, size_t agent)
 {
     const ceq_game *game = &fill->setting->instance->game;
-    bool few_constraints = game->agents[agent].constraint_names.count <= MOST_VERTEX_CONSTRAINTS;
+    bool lists_vertices = has_few_decisions(game, FEW_FOR_VERTICES) &&
+                          game->agents[agent].constraint_names.count <= MOST_VERTEX_CONSTRAINTS;
     ceq_open_map(&fill->writer, NULL, CEQ_INLINE);
     if (!ceq_are_counted(&game->agent_names, 1))
         ceq_write_string(&fill->writer, "name", game->agent_names.keys[agent]);
-    for (size_t k = 0; k < sizeof ANSWERS / sizeof *ANSWERS; k++) {
-        size_t most = ANSWERS[k].most_nodes;
-        bool quick = !most || (fill->nodes <= most && (most != TINY || few_constraints));
-        const ceq_item *answer = quick ? answer_to(fill, agent, ANSWERS[k].key) : NULL;
+    for (const char *const *key = KEYS; *key; key++) {
+        bool wanted = strstr(*key, "deterministic")
+                          ? fill->enumerates
+                          : lists_vertices || strcmp(*key, "vertices") != 0;
+        const ceq_item *answer = wanted ? answer_to(fill, agent, *key) : NULL;
         if (answer)
-            ceq_write_item(&fill->writer, ANSWERS[k].key, answer, CEQ_INLINE);
+            ceq_write_item(&fill->writer, *key, answer, CEQ_INLINE);
     }
     ceq_close(&fill->writer);
 }
@@ -87,7 +99,7 @@ static void write_claim(filler *fill, const char *id, ceq_claim_status status)
 static void write_claims(filler *fill)
 {
     ceq_open_map(&fill->writer, "claims", CEQ_INLINE);
-    for (size_t k = 0; fill->nodes <= SMALL && ceq_claim_ids[k]; k++) {
+    for (size_t k = 0; fill->enumerates && ceq_claim_ids[k]; k++) {
         ceq_claim_status status;
         ceq_error limit;
         if (ceq_status_of_claim(&status, fill->setting, 1U << k, &limit))
@@ -116,17 +128,18 @@ static void write_expect(filler *fill, bool with_options)
     for (size_t m = 0; m < setting->instance->game.agent_names.count; m++)
         write_agent(fill, m);
     ceq_close(writer);
-    if (fill->nodes <= SMALL || fill->run)
+    if (fill->enumerates || fill->run)
         write_claims(fill);
     ceq_close(writer);
 }
 
 const ceq_item *ceq_full_expect(ceq_arena *arena, const ceq_case_setting *setting,
-                                bool with_options, ceq_error *error)
+                                ceq_expect_style style, ceq_error *error)
 {
     const ceq_game *game = &setting->instance->game;
     ceq_run run = ceq_run_start(&setting->suite->control);
-    filler fill = {setting, .nodes = (size_t)game->horizon * game->states.count};
+    filler fill = {setting,
+                   .enumerates = style.at_any_size || has_few_decisions(game, FEW_TO_ENUMERATE)};
     const ceq_item *expect = NULL;
     fill.check = ceq_report_from(&fill.scratch, ceq_answer_sources, setting, NULL, error);
     if (fill.check && setting->iterations)
@@ -135,7 +148,7 @@ const ceq_item *ceq_full_expect(ceq_arena *arena, const ceq_case_setting *settin
     if (fill.check && (fill.run || !setting->iterations)) {
         ceq_buffer buffer;
         fill.writer = (ceq_writer){.out = ceq_buffer_open(&buffer), .syntax = CEQ_YAML};
-        write_expect(&fill, with_options);
+        write_expect(&fill, style.with_options);
         char *text = ceq_buffer_close(&buffer, &fill.scratch);
         if (!ceq_stopped(&run, error))
             expect = ceq_tree_parse(arena, text, buffer.size, "expect", error);

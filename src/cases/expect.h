@@ -4,10 +4,15 @@
 
 #include "cases/case.h"
 
-/* All the answers, in the arena, and with `with_options` the setting's grid and iterations. Those
- * of `check` must be found; any other that meets a limit is left out, unless the run is stopped. */
+typedef struct {
+    bool with_options; /* it records the setting's grid and iterations */
+    bool at_any_size; /* it has the deterministic optima and the claims, even where they are slow */
+} ceq_expect_style;
+
+/* All the answers, in the arena. Those of `check` and of a run must be found. Any other that meets
+ * a limit is left out, unless the work is stopped. */
 const ceq_item *ceq_full_expect(ceq_arena *arena, const ceq_case_setting *setting,
-                                bool with_options, ceq_error *error);
+                                ceq_expect_style style, ceq_error *error);
 
 /* As ceq_run_case, but it mends the file where it can. */
 void ceq_update_case(ceq_case *test, ceq_arena *arena, const ceq_suite_options *options);

@@ -124,7 +124,8 @@ static void note_added(updater *job, const char *key, const ceq_item *answer)
 
 static bool fill(updater *job)
 {
-    const ceq_item *full = ceq_full_expect(job->editor.arena, &job->setting, false, &job->error);
+    const ceq_item *full =
+        ceq_full_expect(job->editor.arena, &job->setting, (ceq_expect_style){0}, &job->error);
     if (!full)
         return true;
     for (const ceq_item *pair = full->items; pair < full->items + 2 * (size_t)full->count;

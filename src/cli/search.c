@@ -38,7 +38,8 @@ ceq_property *cli_property(cli_arguments *arguments)
                    arguments->command->example);
     uint64_t grid = cli_count(arguments, "grid", 1, 0);
     ceq_property_options options = {cli_number(arguments, "ratio"),
-                                    cli_count(arguments, "iterations", 1, 0), (uint32_t)grid};
+                                    cli_count(arguments, "iterations", 1, 0), (uint32_t)grid,
+                                    cli_count(arguments, "limit", 1, 0)};
     if (grid > UINT32_MAX || options.iterations > UINT32_MAX)
         cli_refuse("--%s is past the limit of %u", grid > UINT32_MAX ? "grid" : "iterations",
                    UINT32_MAX);

@@ -11,8 +11,9 @@
         {"ratio", "R", "of the bound, for tight-lambda-bound (default 9/10)"},                     \
         {"iterations", "T",                                                                        \
          "of Algorithm 1, for violates-15 and the keys of a run (default 400)"},                   \
+        {"grid", "N", "for grid_best"},                                                            \
     {                                                                                              \
-        "grid", "N", "for grid_best"                                                               \
+        "limit", "N", "on the points in a set, as for enumerate"                                   \
     }
 
 #define CLI_SHARD_OPTION                                                                           \

@@ -146,7 +146,7 @@ bool ceq_property_decide(const char **agent, const ceq_property *property,
         return false;
     ceq_run run = ceq_run_start(control);
     size_t m = 0;
-    ceq_decision decision = ceq_decide(&m, property, instance, &run, 0, error);
+    ceq_decision decision = ceq_decide(&m, property, instance, &run, property->limit, error);
     *agent = decision == CEQ_HAS ? instance->game.agent_names.keys[m] : NULL;
     return decision != CEQ_CANNOT_TELL;
 }

@@ -80,6 +80,7 @@ struct ceq_property {
     const ceq_term *root;
     size_t iterations; /* these are 0 unless it needs them */
     uint32_t grid;
+    size_t limit;
 };
 
 /* The tree is in the arena. `has_grid` allows grid_best. Fails as ceq_property_parse does. */

@@ -81,6 +81,7 @@ ceq_property *ceq_property_parse(const char *text, const ceq_property_options *o
         ceq_property_free(property);
         return NULL;
     }
+    property->limit = chosen.limit;
     if (property->root->keys >> CEQ_MEAN_GAP)
         property->iterations = chosen.iterations ? chosen.iterations : DEFAULT_ITERATIONS;
     if (property->root->keys & 1U << CEQ_GRID_BEST)

@@ -56,7 +56,9 @@ bool ceq_search_write_case(FILE *out, const ceq_search_result *result, const ceq
                                 .grid = property->grid,
                                 .iterations = property->iterations};
     ceq_arena arena = {0};
-    const ceq_item *expect = ceq_full_expect(&arena, &setting, true, error);
+    ceq_expect_style style = {true, property->root->keys &
+                                        (1U << CEQ_DETERMINISTIC_BEST | 1U << CEQ_MARKOV_BEST)};
+    const ceq_item *expect = ceq_full_expect(&arena, &setting, style, error);
     whole.document.part[CEQ_KEY_EXPECT] = expect;
     if (expect)
         ceq_instance_write(out, &whole, syntax);

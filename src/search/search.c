@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <omp.h>
 
-/* No single try may hold up the rest: POINT_LIMIT is its limit in ceq_enumerate. */
+/* No single try may hold up the rest: POINT_LIMIT is its usual limit in ceq_enumerate. */
 enum { ROUND = 16384, BATCH = 8, POINT_LIMIT = 50000, NOT_TRIED = CEQ_CANNOT_TELL + 1 };
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     ceq_run run, alone; /* the second is for one try */
     double started;
     uint64_t shard, shards, done; /* tries of this shard before this round */
-    size_t count, first_found;
+    size_t limit, count, first_found;
     unsigned char decisions[ROUND];
 } searcher;
 
@@ -48,7 +48,7 @@ static void try_batch(void *context, size_t batch)
             ceq_draw(&instance.arena, &search->sequence, number_of(search, search->done + i));
         ceq_draft_build(&instance, &draft);
         ceq_decision decision =
-            ceq_decide(NULL, search->property, &instance, &search->alone, POINT_LIMIT, NULL);
+            ceq_decide(NULL, search->property, &instance, &search->alone, search->limit, NULL);
         ceq_arena_clear(&instance.arena);
         if (decision == CEQ_CANNOT_TELL && ceq_stopped(&search->run, NULL))
             return;
@@ -107,7 +107,7 @@ static void keep_found(ceq_search_result *result, const searcher *search)
     uint64_t number = number_of(search, result->tried - 1);
     ceq_arena arena = {0};
     ceq_draft draft = ceq_draw(&arena, &search->sequence, number);
-    ceq_shrinker shrinker = {search->property, &search->run, POINT_LIMIT, .result = result};
+    ceq_shrinker shrinker = {search->property, &search->run, search->limit, .result = result};
     ceq_adopt(&shrinker, &draft);
     if (!options->no_shrink)
         ceq_shrink_draft(&shrinker);
@@ -136,6 +136,7 @@ ceq_search_result *ceq_search_for(const ceq_property *property, const ceq_search
     searcher search = {.property = property,
                        .run = ceq_run_start(&options->control),
                        .started = omp_get_wtime(),
+                       .limit = property->limit ? property->limit : POINT_LIMIT,
                        .shard = options->shard,
                        .shards = options->shards ? options->shards : 1};
     search.alone = search.run;
@@ -168,7 +169,7 @@ ceq_search_result *ceq_shrink(const ceq_instance *instance, const ceq_property *
                  "no agent has the property \"%.200s\", so there is nothing to shrink; certeq "
                  "search finds an instance that has it",
                  property->text);
-    ceq_shrinker shrinker = {property, &run,
+    ceq_shrinker shrinker = {property, &run, property->limit,
                              .result = agent ? CEQ_NEW(ceq_search_result, 1) : NULL};
     if (agent) {
         ceq_adopt(&shrinker, &draft);

@@ -89,6 +89,14 @@ Test(update, what_cannot_be_updated_is_left_alone)
         "UTF-16");
 }
 
+Test(update, a_large_game_gets_the_answers_that_are_quick)
+{
+    shell_exits(0, "certeq generate garnet --states 10 --horizon 5 -o large.json && "
+                   "certeq test --update large.json --timeout 60");
+    assert_contains(read_file("large.json"), "lambda_max");
+    cr_assert_null(strstr(read_file("large.json"), "deterministic_best"));
+}
+
 Test(update, links_and_permissions_stay)
 {
     write_file("case.yaml", YAML);
