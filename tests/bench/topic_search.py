@@ -1,6 +1,8 @@
 """The rate of a search against a shell loop, and certeq test on many cases."""
 
-import shutil
+import resource
+import subprocess
+import time
 
 from measure import Bench, duration, row, table, times
 
@@ -19,6 +21,20 @@ SIZES = ["--agents=2-2", "--actions=2-2", "--states=1", "--constraints=1-2"]
 LOOP = 300
 
 
+def rate(bench: Bench, count: int, status: int, *words: object) -> tuple[float, float]:
+    """Instances for each second of processor time, and of the clock's."""
+
+    def clocks() -> tuple[float, float]:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime, time.perf_counter()
+
+    start = clocks()
+    done = subprocess.run(bench.command(words), cwd=bench.folder, capture_output=True, check=False)
+    end = clocks()
+    assert done.returncode == status, done.stderr
+    return count / (end[0] - start[0]), count / (end[1] - start[1])
+
+
 def rates(bench: Bench) -> None:
     bench.call(
         "certeq",
@@ -31,32 +47,33 @@ def rates(bench: Bench) -> None:
         "one.yaml",
     )
     program = bench.command(["certeq"])[0]
-    loop = f'for i in $(seq {LOOP}); do "$0" check one.yaml; done'
-    base = LOOP / bench.time("sh", "-c", loop, program).seconds
+    loop = f'for i in $(seq {LOOP}); do "$0" check one.yaml || [ $? = 1 ] || exit; done'
+    base = rate(bench, LOOP, 0, "sh", "-c", loop, program)
     table(
-        f"Instances a second on 2×2 games; a shell loop over check does {base:,.0f}",
-        ["Property", "Steps", "One thread", "Over the loop", "All threads", "Over the loop"],
+        f"Searching 2×2 games; a shell loop over check does {base[0]:,.0f} a processor second",
+        ["Property", "Steps", "A processor second", "Over the loop", "All threads, by the clock"],
     )
     for name, expression in PROPERTIES.items():
         steps = 2 if name == "history-matters" else 1
         tries = 200 if name == "violates-15" else 40000
         words = ["certeq", "search", "--for", expression, *SIZES, f"--steps={steps}-{steps}"]
-        cells: list[object] = []
-        for jobs in (["--jobs=1"], []):
-            measured = bench.time(*words, f"--tries={tries}", f"--seed={bench.seed}", *jobs)
-            assert measured.status == 1, name
-            cells += [f"{tries / measured.seconds:,.0f}", times(tries / measured.seconds / base)]
-        row(name, steps, *cells)
+        words += [f"--tries={tries}", f"--seed={bench.seed}"]
+        one, every = rate(bench, tries, 1, *words, "--jobs=1")[0], rate(bench, tries, 1, *words)[1]
+        row(name, steps, f"{one:,.0f}", times(one / base[0]), times(every / base[1]))
 
 
 def many_cases(bench: Bench) -> None:
-    table("certeq test on copies of a case with a full expect", ["Cases", "Time, memory", "Ratio"])
+    table(
+        "certeq test on copies of a case that expects a verdict and a gap",
+        ["Cases", "Time, memory", "Ratio"],
+    )
     first = None
+    case = (bench.folder / "one.yaml").read_text().split("      lambda:")[0]
     for count in (1000, 10000):
         folder = bench.folder / f"cases-{count}"
         folder.mkdir()
         for i in range(count):
-            shutil.copy(bench.folder / "one.yaml", folder / f"{i}.yaml")
+            (folder / f"{i}.yaml").write_text(case)
         measured = bench.time("certeq", "test", folder)
         assert measured.status == 0
         first = first or measured.seconds
