@@ -7,7 +7,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { COLUMNS = 7, ROWS = 7 };
+enum { COLUMNS = 6, ROWS = 6, CROWDED_COLUMNS = 3 };
 enum { WIDTH = 680, LEFT = 150, RIGHT = 640, TOP = 56, ROW_HEIGHT = 58, RADIUS = 22 };
 
 static const char STYLE[] = "<style>.ceq-plot{color:#1f2328}.ceq-plot .paper{fill:#fff}"
@@ -210,11 +210,12 @@ void ceq_draw_example(ceq_study *study)
     bool moves = horizon > 1 && study->game->states.count > 1;
     const ceq_index *names = moves ? &study->game->states : &study->problem->agent->actions;
     layers *graph = CEQ_TAKE(arena, layers, 1);
-    *graph =
-        (layers){.title = moves ? "Where the modification leads" : "What the modification does",
-                 .column_names = {"told", "played"},
-                 .widest = DBL_MIN,
-                 .columns = moves ? ceq_at_most(horizon, COLUMNS) : 2};
+    *graph = (layers){
+        .title = moves ? "Where the modification leads" : "What the modification does",
+        .column_names = {"told", "played"},
+        .widest = DBL_MIN,
+        .columns =
+            moves ? ceq_at_most(horizon, names->count > ROWS ? CROWDED_COLUMNS : COLUMNS) : 2};
     ceq_changes changes;
     ceq_rank_changes(&changes, study->problem, study->example);
     walk path = {.problem = study->problem,

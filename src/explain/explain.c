@@ -8,7 +8,7 @@
 
 /* Limits on size, not on time, so that the account is the same on every machine. */
 enum { SEARCHED_POINTS = 5000, PLANE_VERTICES = 200, SOLID_VERTICES = 40 };
-enum { DRAWN_DECISIONS = 2000, DRAWN_BITS = 500 };
+enum { DRAWN_DECISIONS = 2000, DRAWN_BITS = 500, DRAWN_CONSTRAINTS = 3 };
 
 /* For the next call, whose own clock starts afresh. */
 static ceq_control time_left(const ceq_run *run)
@@ -85,6 +85,8 @@ static void find_feasible_set(ceq_study *study, const ceq_run *run)
         &(ceq_enumerate_options){
             .agent = agent, .brief = true, .limit = SEARCHED_POINTS, .control = time_left(run)},
         &limit);
+    if (study->judged->constraints > DRAWN_CONSTRAINTS)
+        return;
     study->region = ceq_region(
         study->instance,
         &(ceq_region_options){.agent = agent,
@@ -94,8 +96,8 @@ static void find_feasible_set(ceq_study *study, const ceq_run *run)
         &limit);
 }
 
-/* One agent can show that the instance is no witness of Theorem 1's item 2, but it takes all of
- * them to show that it is. A claim that meets a limit says so itself. */
+/* The agent that is furthest from equilibrium can show that the instance is no witness of Theorem
+ * 1's item 2. Otherwise it takes all of them. A claim that meets a limit says so itself. */
 static void check_claims(ceq_study *study, const ceq_run *run)
 {
     ceq_error limit;
@@ -105,7 +107,8 @@ static void check_claims(ceq_study *study, const ceq_run *run)
                                   .control = time_left(run)};
     study->claims = ceq_claims(study->instance, &options, &limit);
     study->figures = study->claims->agents;
-    if (ceq_find_claim(study, "theorem-1.2")->status != CEQ_CLAIM_HOLDS)
+    if (study->check->agent_count == study->game->agent_names.count &&
+        ceq_find_claim(study, "theorem-1.2")->status != CEQ_CLAIM_HOLDS)
         return;
     options.agent = NULL;
     options.claims = CEQ_THEOREM_1_2;

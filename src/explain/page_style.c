@@ -27,7 +27,7 @@ const char *const ceq_page_style[] = {
     "nav ul { list-style: none; padding: 0; columns: 17rem; font-size: .92rem; }",
     "nav a { display: block; padding: .2rem 0; text-decoration: none; }",
     "nav a:hover { text-decoration: underline; }",
-    "code { font-size: .85em; }",
+    "code { font-size: .85em; white-space: nowrap; }",
     "math { font-family: 'Latin Modern Math', 'STIX Two Math', 'Cambria Math', math; }",
     "math { font-size: 1.1em; }",
     ".wide { overflow: auto hidden; }",

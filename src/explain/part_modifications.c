@@ -126,10 +126,11 @@ static void note_lemma_b1(ceq_study *study)
     ceq_note(study->account, CEQ_GOOD,
              "*Lemma B.1 holds here.* With %s as $\\phi$ and %s as $\\tilde{\\phi}$, (26) and (27) "
              "allow $\\alpha$ in $%s%s, %s%s$. At each of the weights $%s$, (28) gives exactly the "
-             "measure (25).",
+             "measure (25).%s",
              pair[0], pair[1], ends[0] ? "[" : "(-", ceq_tex(study, ends[0]),
              ceq_tex(study, ends[1]), ends[1] ? "]" : ")",
-             ceq_tex_vector(study, ceq_cited(claim, "weights"), 3));
+             ceq_tex_vector(study, ceq_cited(claim, "weights"), 3),
+             ends[0] || ends[1] ? "" : " Any weight will do, since these two act alike.");
 }
 
 bool ceq_tell_modifications(ceq_study *study)
@@ -259,7 +260,9 @@ void ceq_tell_deviations(ceq_study *study)
     else if (ceq_holds_or_note(study, claim, "Theorem 1, item 2"))
         ceq_note(account, CEQ_GOOD,
                  "*This policy is an example of item 2.* It is feasible, and no feasible "
-                 "deterministic modification gains. Yet a stochastic one gives %s a gap (5) of "
-                 "$%s$.",
-                 study->who, ceq_tex(study, study->judged->gap.low));
+                 "deterministic modification gains. Yet a stochastic one gives %s.",
+                 mpq_sgn(study->judged->gap.low) > 0
+                     ? ceq_phrase(account, "%s a gap (5) of $%s$", study->who,
+                                  ceq_tex(study, study->judged->gap.low))
+                     : "another agent a gain");
 }

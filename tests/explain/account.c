@@ -39,6 +39,16 @@ Test(explain, each_verdict_and_unmet_hypothesis_is_told)
         assert_contains(markdown_of(told[i][0]), told[i][1]);
 }
 
+Test(explain, item_2_is_about_all_agents_whichever_is_followed)
+{
+    write_file("game.yaml",
+               "{game: {agents: [{actions: 1, reward: 0}, {actions: 2, reward: [[0, 1]], "
+               "constraints: [{reward: [[0, 1]], at_most: 1/2}]}]}, "
+               "policy: {joint: [[1, 0]]}}");
+    assert_contains(markdown_of("game.yaml"), "gives agent 2 a gap (5) of 1/2");
+    assert_contains(markdown_of("game.yaml --agent 1"), "gives another agent a gain");
+}
+
 Test(explain, a_run_is_set_against_its_bounds)
 {
     shell_exits(1, "certeq solve cases/bound-15.yaml --method primal-dual --iterations 400 "
@@ -60,6 +70,8 @@ Test(explain, a_large_game_says_what_is_left_out)
     assert_contains(text, "**Theorem 2 holds here");
     cr_assert_lt(strlen(text), 20000);
     cr_assert_str_eq(text, markdown_of("game.json --agent 1 --jobs 3"));
+    shell_exits(0, "certeq generate garnet --states 2 --horizon 2 --constraints 12 -o wide.json");
+    assert_contains(markdown_of("wide.json"), "The picture of the feasible set is left out");
 }
 
 Test(explain, long_numbers_keep_their_true_leading_digits)
