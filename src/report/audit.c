@@ -135,7 +135,7 @@ void ceq_audit_write_text(FILE *out, const ceq_audit_result *result, bool colour
                  result->stopped ? CEQ_DOUBTFUL : CEQ_BOLD, colour);
     ceq_instance snapping = snapping_of(result->state);
     ceq_put_snapped(out, &snapping);
-    if (result->corollary_iterations)
+    if (result->corollary_iterations && mpq_sgn(result->corollary_iterations))
         fprintf(out, "Corollary 5.1 asks for T = %s at eps %s.\n",
                 ceq_figure(&arena, result->corollary_iterations), ceq_figure(&arena, result->eps));
     if (!result->stopped) {

@@ -16,13 +16,14 @@ typedef struct {
     ceq_instance *instance; /* that takes the line's policy */
 } trace_reader;
 
-/* Moves to the next line that is not blank. */
+/* Moves to the next line that is neither blank nor a comment. */
 static bool next_line(trace_reader *trace)
 {
     for (ssize_t size; (size = getline(&trace->text, &trace->capacity, trace->stream)) >= 0;) {
         size_t mark = !trace->number++ && !strncmp(trace->text, "\xef\xbb\xbf", 3) ? 3 : 0;
         trace->size = (size_t)size;
-        if (mark + strspn(trace->text + mark, " \t\r\n") < trace->size)
+        size_t start = mark + strspn(trace->text + mark, " \t\r\n");
+        if (start < trace->size && trace->text[start] != '#')
             return true;
     }
     return false;
@@ -100,10 +101,12 @@ static void read_line(ceq_reader *reader, void *context)
 static void place_fault(ceq_error *error, const trace_reader *trace, ceq_error fault)
 {
     char *cause = fault.line ? strchr(fault.message, ' ') + 1 : fault.message;
-    char *context = strncmp(cause, "not valid", 9) ? NULL : strstr(cause, " from line ");
-    if (context)
-        snprintf(context, sizeof fault.message - (size_t)(context - fault.message),
-                 "; write each iterate whole, on one line");
+    if (!strncmp(cause, "not valid", 9) && !strstr(cause, "UTF-8")) {
+        char *advice = strstr(cause, " from line "); /* which is meant for a whole document */
+        if (advice || (advice = strrchr(cause, ';')))
+            snprintf(advice, sizeof fault.message - (size_t)(advice - fault.message),
+                     "; write each iterate whole, alone on one line, with no comma after it");
+    }
     unsigned column = fault.line == 1 ? fault.column : fault.line ? (unsigned)trace->size + 1 : 1;
     ceq_fail(error, fault.status, "%s:%zu:%u: %s", trace->name, trace->number, column, cause);
     error->line = (unsigned)trace->number;

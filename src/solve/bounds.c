@@ -1,8 +1,8 @@
 /* Theorem 3 and Corollary 5.1 on a finished run. */
 #include "report/text.h"
-#include "solve/floats.h"
 #include "solve/judge.h"
 #include "support/numbers.h"
+#include "support/tables.h"
 
 #include <mpfr.h>
 
@@ -16,8 +16,9 @@ void ceq_reward_sizes_init(ceq_reward_sizes *sizes, const ceq_game *game, const 
     mpq_set_ui(horizon, game->horizon, 1);
     sizes->negative = NULL;
     for (size_t j = agent->constraint_names.count + 1; j-- > 0;) {
-        mpq_srcptr least, most;
-        ceq_table_extremes(&least, &most, &agent->rewards[j]);
+        mpq_srcptr ends[2];
+        ceq_table_range(ends, &agent->rewards[j]);
+        mpq_srcptr least = ends[0], most = ends[1];
         mpq_sub(span, most, least);
         if (!j) {
             mpq_set(sizes->objective_max, most);
@@ -170,9 +171,12 @@ static const char *unmet_for_gap(letters *in)
     if (account->xi_given && account->first_narrow != SIZE_MAX)
         return ceq_format(in->arena,
                           "Slater's condition fails at iterate %zu: no modification leaves the "
-                          "document's slack",
-                          account->first_narrow);
-    if (!account->xi_given && account->room.count && !mpq_sgn(account->room.least))
+                          "document's slack%s",
+                          account->first_narrow,
+                          account->xi_all_given ? ""
+                                                : ", with the uniform policy's where it has none; "
+                                                  "give each constraint a \"slack\"");
+    if (account->room.count && !mpq_sgn(account->room.least))
         return "Slater's condition fails at an iterate: no modification leaves any slack";
     return NULL;
 }
@@ -209,7 +213,7 @@ static const char *unmet_for_corollary(letters *in)
                           ceq_figure(in->arena, result->corollary_iterations));
     ceq_usual_step(in->value, result->iterations);
     if (!mpq_equal(in->value, result->step))
-        return "it needs the step 1/sqrt(T)";
+        return "it needs the step 1/sqrt(T), which is the default";
     return mpq_cmp(in->agent->oracle_eps, result->eps) > 0 ? "the oracle's eps is above its eps"
                                                            : NULL;
 }

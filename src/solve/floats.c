@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "deviation/problem.h"
 #include "support/numbers.h"
+#include "support/tables.h"
 
 #include <limits.h>
 
@@ -15,22 +16,14 @@ static double *as_doubles(ceq_arena *arena, const mpq_srcptr *values, size_t cou
     return doubles;
 }
 
-void ceq_table_extremes(mpq_srcptr *least, mpq_srcptr *most, const ceq_table *table)
-{
-    *least = *most = table->entries[0];
-    for (size_t i = 1; i < ceq_shape_rows(table->shape) * table->width; i++) {
-        *least = mpq_cmp(table->entries[i], *least) < 0 ? table->entries[i] : *least;
-        *most = mpq_cmp(table->entries[i], *most) > 0 ? table->entries[i] : *most;
-    }
-}
-
 static void scale_stream(ceq_stream *stream, ceq_floats *floats, const ceq_agent *agent, size_t j)
 {
     const ceq_table *table = &agent->rewards[j];
     size_t count = ceq_shape_rows(table->shape) * table->width;
-    mpq_srcptr worst, best;
+    mpq_srcptr ends[2];
+    ceq_table_range(ends, table);
     bool reversed = ceq_sense(agent, j) < 0;
-    ceq_table_extremes(reversed ? &best : &worst, reversed ? &worst : &best, table);
+    mpq_srcptr worst = ends[reversed], best = ends[!reversed];
     mpq_t span, scaled;
     mpq_inits(span, scaled, NULL);
     mpq_sub(span, best, worst);

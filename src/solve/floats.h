@@ -10,8 +10,6 @@
 /* Of a policy's table, and of the entries of one linear program. */
 enum { CEQ_MAX_SEARCH_ENTRIES = 50000000 };
 
-void ceq_table_extremes(mpq_srcptr *least, mpq_srcptr *most, const ceq_table *table);
-
 /* Signed so that more is better, then shifted and scaled into [0, 1]. */
 typedef struct {
     ceq_shape shape;

@@ -14,6 +14,7 @@ typedef struct ceq_view {
     ceq_choice *choices;
     mpq_t *obeying, *tempting; /* points */
     mpq_t gap, violation, room;
+    bool leaves_xi; /* some modification does */
 } view;
 
 ceq_iterate ceq_iterate_of(ceq_instance *instance)
@@ -50,7 +51,7 @@ static bool slack_at_uniform(mpq_t slack, ceq_judge *judge, size_t m, ceq_error 
         uniform.modes->play.entries[joint] = share;
     ceq_finish_policy(&uniform, &arena, 0);
     ceq_problem problem;
-    ceq_problem_init(&problem, &uniform, m, &judge->run);
+    ceq_problem_init(&problem, &uniform, m, &judge->quiet);
     bool going = ceq_slater_slack(slack, &problem, error);
     ceq_problem_clear(&problem);
     ceq_arena_clear(&arena);
@@ -66,6 +67,7 @@ static bool choose_xi(ceq_audit_agent *agent, ceq_judge *judge, size_t m, ceq_er
     mpq_t common, *xi = ceq_rationals_new(agent->constraints);
     mpq_init(common);
     bool going = all_given || slack_at_uniform(common, judge, m, error);
+    judge->accounts[m].xi_all_given = all_given;
     judge->accounts[m].xi_given = ceq_choose_xi(xi, model, common);
     for (size_t j = 0; j < agent->constraints; j++)
         positive = positive && mpq_sgn(xi[j]) > 0;
@@ -158,6 +160,8 @@ ceq_audit_result *ceq_judge_start(const ceq_instance *instance, const ceq_audit_
     ceq_audit_result *result = CEQ_NEW(ceq_audit_result, 1);
     ceq_judge *judge = result->state = CEQ_NEW(ceq_judge, 1);
     *judge = (ceq_judge){.instance = instance, .run = run, .snapped_rows = instance->snapper.rows};
+    judge->quiet = run;
+    judge->quiet.control.progress = NULL;
     mpq_init(judge->largest_move);
     if (ceq_instance_snapped(instance))
         mpq_set(judge->largest_move, ceq_instance_snapped(instance));
@@ -182,15 +186,13 @@ ceq_audit_result *ceq_judge_start(const ceq_instance *instance, const ceq_audit_
     return result;
 }
 
-static bool measure_room(view *seen, mpq_t *xi, ceq_error *error)
+/* Slater's condition at this iterate. */
+static bool measure_room(view *seen, ceq_account *account, mpq_t *xi)
 {
-    ceq_pools pools = ceq_pools_for(&seen->problem);
-    ceq_optimum optimum;
-    ceq_optimum_init(&optimum, seen->problem.width);
-    bool going = ceq_solve_for_slack(&optimum, &pools, xi, error);
-    mpq_swap(seen->room, optimum.value);
-    ceq_optimum_clear(&optimum);
-    ceq_pools_clear(&pools);
+    if (account->xi_given)
+        return ceq_slack_is_attained(&seen->leaves_xi, &seen->problem, xi, &account->error);
+    bool going = ceq_slater_slack(seen->room, &seen->problem, &account->error);
+    seen->leaves_xi = mpq_cmp(seen->room, xi[0]) >= 0;
     return going;
 }
 
@@ -199,7 +201,7 @@ static bool measure(view *seen, const ceq_policy *policy, const ceq_audit_result
 {
     mpq_t *xi = result->agents[m].xi;
     ceq_account *account = &result->state->accounts[m];
-    ceq_problem_init(&seen->problem, policy, m, &result->state->run);
+    ceq_problem_init(&seen->problem, policy, m, &result->state->quiet);
     size_t width = seen->problem.width;
     ceq_solution_init(&seen->solution, width);
     seen->choices = CEQ_NEW(ceq_choice, seen->problem.decisions);
@@ -216,7 +218,7 @@ static bool measure(view *seen, const ceq_policy *policy, const ceq_audit_result
         }
     }
     mpq_sub(seen->gap, seen->solution.best.low, seen->obeying[0]);
-    return width == 1 || !xi || measure_room(seen, account->xi_given ? xi : NULL, &account->error);
+    return width == 1 || !xi || measure_room(seen, account, xi);
 }
 
 /* The gap in (11), plus what the rounding of the multipliers can hide. */
@@ -252,10 +254,9 @@ static void record(ceq_audit_agent *agent, ceq_account *account, const view *see
     }
     if (!agent->constraints || !agent->xi)
         return;
-    ceq_tally_add(&account->room, seen->room);
-    bool narrow =
-        account->xi_given ? mpq_sgn(seen->room) < 0 : mpq_cmp(seen->room, agent->xi[0]) < 0;
-    if (narrow && account->first_narrow == SIZE_MAX)
+    if (!account->xi_given)
+        ceq_tally_add(&account->room, seen->room);
+    if (!seen->leaves_xi && account->first_narrow == SIZE_MAX)
         account->first_narrow = t;
 }
 

@@ -24,13 +24,13 @@ void ceq_reward_sizes_clear(ceq_reward_sizes *sizes);
 /* What the judge knows of one agent so far. Counts of iterates are SIZE_MAX for "never". */
 typedef struct {
     ceq_reward_sizes sizes;
-    bool xi_given;
-    mpq_t *weights;     /* (1, lambda_t) */
-    mpq_t lambda_error; /* bounds how far rounding has moved each multiplier */
-    size_t slack_bits;  /* of the longest denominator of a slack */
+    bool xi_given, xi_all_given; /* by the document, for some constraint and for each */
+    mpq_t *weights;              /* (1, lambda_t) */
+    mpq_t lambda_error;          /* bounds how far rounding has moved each multiplier */
+    size_t slack_bits;           /* of the longest denominator of a slack */
     mpq_t oracle_eps, lambda_distance;
     ceq_tally gaps, violations, *slacks;
-    ceq_tally room;      /* the largest common slack, beyond xi if the document gives that */
+    ceq_tally room;      /* the largest common slack, unless the document gives xi */
     size_t first_stuck;  /* iterate at which no modification is feasible */
     size_t first_narrow; /* at which none leaves slack xi */
     ceq_error error;
@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct ceq_judge {
     const ceq_instance *instance;
-    ceq_run run;
+    ceq_run run, quiet; /* the second measures, and leaves the progress line to the first */
     ceq_arena arena;
     ceq_account *accounts;
     size_t snapped_rows; /* of the game and the trace */

@@ -61,6 +61,48 @@ Test(primal_dual, an_unmet_hypothesis_is_named)
                     "needs the step");
 }
 
+/* The uniform policy leaves slack 1/2, but the iterates have agent 2 play 0, which leaves 1/4. */
+Test(primal_dual, a_xi_that_is_too_large_is_traced_to_its_source)
+{
+    const char *rows[][3] = {{"", "holds", "allows a \"slack\" of 0.25"},
+                             {", slack: 1/4", "not_applicable", "uniform policy's where it has"}};
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        write_file("g.yaml", FORMAT("game: {agents: [{actions: 2, reward: 1, constraints: ["
+                                    "{reward: 1, at_least: 0%s}, {reward: [[1/4, 3/4], [0, 0]], "
+                                    "at_least: 0}]}, {actions: 2, reward: [[1, 0], [1, 0]]}]}",
+                                    rows[i][0]));
+        const ceq_item *report = parse_tree(shell_exits(0, RUN "g.yaml --iterations 4").out);
+        assert_at(report, "claims.0.status", rows[i][1]);
+        assert_at(report, "claims.2.status", "not_applicable");
+        assert_contains(text_at(report, "claims.2.reason"), rows[i][2]);
+    }
+}
+
+Test(primal_dual, without_constraints_the_corollary_asks_for_nothing)
+{
+    const char *command = "certeq solve cases/chicken.yaml --method primal-dual --iterations 4";
+    cr_assert_null(strstr(shell_exits(0, "%s --eps 1", command).out, "asks for T"));
+}
+
+static void count_iterate(void *context, const ceq_progress *progress)
+{
+    size_t *count = context;
+    cr_assert_str_eq(progress->stage, "iterating");
+    ++*count;
+    cr_assert_eq(progress->round, *count);
+}
+
+Test(primal_dual, progress_counts_the_iterates_and_nothing_else)
+{
+    size_t count = 0;
+    ceq_instance *instance = read_instance("cases/shared-channel.yaml");
+    ceq_audit_options options = {
+        .iterations = 9, .control = {.jobs = 1, .progress = count_iterate, .context = &count}};
+    ceq_audit_free(ceq_primal_dual(instance, &options, &(ceq_error){0}));
+    cr_assert_eq(count, 9);
+    ceq_instance_free(instance);
+}
+
 Test(primal_dual, a_budget_counts_as_its_rewritten_threshold)
 {
     write_file("game.yaml", "game: {agents: [{actions: 2, reward: [1/3, 1], constraints: "
@@ -214,6 +256,9 @@ Test(primal_dual, a_bad_line_is_named_by_its_number)
 {
     const char *rows[][2] = {{"{\"policy\": {\"joint\": 0.3}}", ":3:22: policy.joint"},
                              {"{\"policy\": {\"joint\": [[1, 0],", "on one line"},
+                             {GOOD ",", "alone on one line"},
+                             {GOOD GOOD, "alone on one line"},
+                             {"\x1f\x8b", "UTF-8"},
                              {"{\"polcy\": 1}", "did you mean \"policy\""},
                              {"{\"policy\": {\"joint\": 0.25}, \"lambda\": [[0]]}", "2 agents"},
                              {"{\"policy\": {\"joint\": 0.25}, \"lambda\": [[0], [NaN]]}", "NaN"},
@@ -235,7 +280,7 @@ Test(primal_dual, a_bad_line_is_named_by_its_number)
 Test(primal_dual, a_trace_reads_the_same_however_it_was_saved)
 {
     write_file("clean", GOOD "\n" GOOD "\n");
-    write_file("saved", "\xef\xbb\xbf" GOOD " \r\n\r\n\t" GOOD);
+    write_file("saved", "\xef\xbb\xbf" GOOD " \r\n\r\n # a note\n\t" GOOD);
     cr_assert_str_eq(shell_exits(0, "certeq audit cases/bound-15.yaml --trace clean").out,
                      shell_exits(0, "certeq audit cases/bound-15.yaml --trace saved").out);
     write_file("floats", "{\"policy\": {\"joint\": [[0.333333, 0.333333], [0.333333, 0]]}}");

@@ -97,6 +97,20 @@ Test(solve, each_method_refuses_the_others_options)
     assert_contains(shell_exits(3, "certeq solve g.yaml").err, "past the limit");
 }
 
+Test(solve, it_writes_no_file_that_nothing_could_read)
+{
+    assert_contains(shell_exits(2, "certeq solve cases/chicken.yaml --cert c").err, "add -o");
+    assert_contains(shell_exits(2, "certeq solve cases/chicken.yaml -o p.npz").err, ".yaml or");
+    shell_exits(2, "certeq solve cases/chicken.yaml --method primal-dual --iterations 4 -o p.nfg");
+    cr_assert(!read_file("c") && !read_file("p.npz") && !read_file("p.nfg"));
+}
+
+Test(solve, a_converted_games_certificate_verifies_alone)
+{
+    shell_exits(0, "certeq convert cases/chicken.yaml --drop-extras -o g.nfg");
+    shell_exits(0, "certeq solve g.nfg -o p.yaml --cert c.json && certeq-verify c.json");
+}
+
 Test(solve, most_random_games_are_solved)
 {
     size_t count = trials(20), found = 0;

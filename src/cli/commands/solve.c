@@ -8,6 +8,14 @@ static void refuse_options(const cli_arguments *arguments, const char *const *na
             cli_refuse("--%s %s", *names, advice);
 }
 
+static cli_output *open_policy(cli_arguments *arguments)
+{
+    const char *path = cli_text(arguments, "output");
+    if (path && ceq_format_of(path) != CEQ_DOCUMENT)
+        cli_refuse("--output: a policy is a document; name a .yaml or .json file");
+    return cli_open_beside_report(arguments, "output");
+}
+
 static int run_primal_dual(cli_arguments *arguments)
 {
     refuse_options(arguments, (const char *[]){"cert", "starts", NULL},
@@ -19,7 +27,7 @@ static int run_primal_dual(cli_arguments *arguments)
     if (!options.iterations)
         cli_refuse("--method primal-dual needs --iterations T; try 400");
     ceq_instance *instance = cli_read_instance(arguments);
-    cli_output *policy = cli_open_beside_report(arguments, "output");
+    cli_output *policy = open_policy(arguments);
     cli_output *trace = cli_open_beside_report(arguments, "trace");
     cli_output *plot = cli_open_beside_report(arguments, "svg");
     ceq_error error;
@@ -43,11 +51,13 @@ static int run_search(cli_arguments *arguments)
 {
     refuse_options(arguments, (const char *[]){"iterations", "step", "trace", "svg", NULL},
                    "is for Algorithm 1; add --method primal-dual, or leave it out");
+    if (cli_text(arguments, "cert") && !cli_text(arguments, "output"))
+        cli_refuse("--cert: certeq-verify will need the policy too; add -o POLICY");
     ceq_solve_options options = {.eps = cli_number(arguments, "eps"),
                                  .seed = cli_count(arguments, "seed", 0, 1),
                                  .starts = cli_count(arguments, "starts", 1, 0)};
     ceq_instance *instance = cli_read_instance(arguments);
-    cli_output *policy = cli_open_beside_report(arguments, "output");
+    cli_output *policy = open_policy(arguments);
     cli_output *certificate = cli_open_beside_report(arguments, "cert");
     ceq_error error;
     options.control = cli_control(arguments);
@@ -83,7 +93,7 @@ static int run(cli_arguments *arguments)
 static const cli_option OPTIONS[] = {
     {"output", "POLICY", "write the policy, as .yaml or .json"},
     {"eps", "E", "the gap and violation to reach (default 1e-6), or the corollary's eps"},
-    {"cert", "OUT", "write a certificate for certeq-verify"},
+    {"cert", "OUT", "write a certificate for certeq-verify; needs -o"},
     {"seed", "N", "for the random starts, or the drawn iterate (default 1)"},
     {"starts", "N", "give up after N local searches (default: by the game's size)"},
     {"method", "NAME", "search (default), or primal-dual for the paper's Algorithm 1"},
