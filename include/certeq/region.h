@@ -19,7 +19,11 @@ typedef struct {
     bool brief;   /* leave out the modifications behind vertices */
     size_t limit; /* on vertices; docs/region.md has the defaults */
     ceq_control control;
+    size_t described; /* if not 0, only so many vertices of a polytope get their modification */
 } ceq_region_options;
+
+/* How many vertices and facets of a polytope the text report shows. */
+enum { CEQ_REGION_SHOWN_ROWS = 40 };
 
 typedef struct {
     const mpq_srcptr *at;

@@ -20,6 +20,35 @@ void ceq_inner_product(mpq_t result, const mpq_srcptr *a, const mpq_srcptr *b, s
         ceq_add_product(result, a[j], b[j]);
 }
 
+const mpq_srcptr *ceq_unit_vector(ceq_arena *arena, size_t axis, size_t dimension)
+{
+    mpq_srcptr *unit = CEQ_TAKE(arena, mpq_srcptr, dimension), zero = ceq_fraction(arena, 0, 1);
+    for (size_t j = 0; j < dimension; j++)
+        unit[j] = j == axis ? ceq_fraction(arena, 1, 1) : zero;
+    return unit;
+}
+
+/* Only the sign matters, so the sum is never put in lowest terms. */
+int ceq_side_of(const ceq_facet *facet, const mpq_srcptr *at, size_t dimension)
+{
+    mpz_t sum, denominator, term, below;
+    mpz_inits(sum, denominator, term, below, NULL);
+    mpz_neg(sum, mpq_numref(facet->bound));
+    mpz_set(denominator, mpq_denref(facet->bound));
+    for (size_t j = 0; j < dimension; j++) {
+        if (!mpq_sgn(facet->normal[j]) || !mpq_sgn(at[j]))
+            continue;
+        mpz_mul(below, mpq_denref(facet->normal[j]), mpq_denref(at[j]));
+        mpz_mul(term, mpq_numref(facet->normal[j]), mpq_numref(at[j]));
+        mpz_mul(sum, sum, below);
+        mpz_addmul(sum, term, denominator);
+        mpz_mul(denominator, denominator, below);
+    }
+    int side = mpz_sgn(sum);
+    mpz_clears(sum, denominator, term, below, NULL);
+    return side;
+}
+
 typedef struct {
     const mpq_srcptr *key;
     size_t dimension;

@@ -49,7 +49,8 @@ static bool list_coordinates(flow *net)
                 net->coordinates[net->dimension++] = (struct coordinate){step, n, told, k};
         }
     }
-    size_t limit = net->work->options->limit ? net->work->options->limit : CEQ_DEFAULT_VERTICES;
+    size_t limit =
+        net->work->options->limit ? net->work->options->limit : CEQ_DEFAULT_FLOW_VERTICES;
     if (net->decisions * net->options > MOST)
         return ceq_fail(&net->work->error, CEQ_LIMIT, CEQ_PAST_LIMIT,
                         (double)(net->decisions * net->options), "coordinates", (double)MOST);
@@ -113,7 +114,7 @@ static ceq_facet balance(flow *net, size_t decision)
     return facet;
 }
 
-/* Entry j of the agent's point, but for the threshold, as a linear form. */
+/* The agent's V_j, as a linear form. */
 static const mpq_srcptr *earnings(flow *net, const ceq_agent *agent, size_t j)
 {
     const ceq_problem *problem = &net->problem;
@@ -129,45 +130,43 @@ static const mpq_srcptr *earnings(flow *net, const ceq_agent *agent, size_t j)
         }
         if (problem->game->horizon == 1)
             mpq_mul(row[c], row[c], start_at(problem, at->node));
-        if (ceq_sense(agent, j) < 0)
-            mpq_neg(row[c], row[c]);
     }
     const mpq_srcptr *form = ceq_keep_vector(&net->work->arena, row, net->dimension);
     ceq_rationals_free(row, net->dimension);
     return form;
 }
 
-static void find_polytopes(ceq_agent_region *region, flow *net)
+static ceq_polytope all_flows(flow *net)
 {
     ceq_arena *arena = &net->work->arena;
-    const ceq_agent *agents = net->problem.game->agents;
-    size_t count = 0, most = net->decisions + net->dimension;
-    for (size_t m = net->work->first; m < net->work->end; m++)
-        most += agents[m].constraint_names.count;
-    ceq_facet *facets = CEQ_TAKE(arena, ceq_facet, most);
+    size_t count = 0;
+    ceq_facet *facets = CEQ_TAKE(arena, ceq_facet, net->decisions + net->dimension);
     for (; count < net->decisions; count++)
         facets[count] = balance(net, count);
-    mpq_srcptr zero = ceq_fraction(arena, 0, 1), one = ceq_fraction(arena, 1, 1);
-    for (size_t c = 0; c < net->dimension; c++) {
-        mpq_srcptr *unit = CEQ_TAKE(arena, mpq_srcptr, net->dimension);
-        for (size_t k = 0; k < net->dimension; k++)
-            unit[k] = k == c ? one : zero;
-        facets[count++] = (ceq_facet){unit, zero, false};
+    for (size_t c = 0; c < net->dimension; c++)
+        facets[count++] = (ceq_facet){ceq_unit_vector(arena, c, net->dimension),
+                                      ceq_fraction(arena, 0, 1), false};
+    return ceq_intersection(arena, facets, count, net->dimension);
+}
+
+static bool find_polytopes(ceq_agent_region *region, flow *net)
+{
+    ceq_region_work *work = net->work;
+    ceq_mesh mesh = {.dimension = net->dimension, .home = &work->arena};
+    region->whole = all_flows(net);
+    for (size_t i = 0; i < region->whole.vertex_count; i++)
+        ceq_mesh_add(&mesh, region->whole.vertices[i].at);
+    ceq_mesh_set_facets(&mesh, &region->whole);
+    bool going = true;
+    for (size_t m = work->first; m < work->end; m++) {
+        const ceq_agent *agent = &net->problem.game->agents[m];
+        for (size_t j = 1; going && j <= agent->constraint_names.count; j++)
+            going = ceq_impose(&mesh, work, agent, j, earnings(net, agent, j));
     }
-    region->feasible = region->whole = ceq_intersection(arena, facets, count, net->dimension);
-    mpq_t bound;
-    mpq_init(bound);
-    for (const ceq_agent *agent = agents + net->work->first; agent < agents + net->work->end;
-         agent++)
-        for (size_t j = 1; j <= agent->constraint_names.count; j++) {
-            (ceq_sense(agent, j) < 0 ? mpq_neg : mpq_set)(bound,
-                                                          agent->constraints[j - 1].threshold);
-            facets[count++] =
-                (ceq_facet){earnings(net, agent, j), ceq_rational_keep(arena, bound), false};
-        }
-    mpq_clear(bound);
-    if (count > net->decisions + net->dimension)
-        region->feasible = ceq_intersection(arena, facets, count, net->dimension);
+    if (going)
+        region->feasible = ceq_mesh_polytope(&mesh);
+    ceq_mesh_clear(&mesh);
+    return going;
 }
 
 static const char *name_of(flow *net, const struct coordinate *at)
@@ -263,7 +262,7 @@ bool ceq_occupancy_region(ceq_agent_region *region, ceq_region_work *work)
             names[c] = name_of(&net, &net.coordinates[c]);
         region->coordinates = names;
         region->dimension = net.dimension;
-        find_polytopes(region, &net);
+        going = find_polytopes(region, &net);
     }
     if (going && !net.of_policies)
         region->optimum =

@@ -28,4 +28,9 @@ int ceq_compare_vectors(const mpq_srcptr *a, const mpq_srcptr *b, size_t dimensi
 
 void ceq_inner_product(mpq_t result, const mpq_srcptr *a, const mpq_srcptr *b, size_t dimension);
 
+const mpq_srcptr *ceq_unit_vector(ceq_arena *arena, size_t axis, size_t dimension);
+
+/* 1 inside the facet, 0 on it, and -1 beyond it. */
+int ceq_side_of(const ceq_facet *facet, const mpq_srcptr *at, size_t dimension);
+
 #endif

@@ -1,9 +1,25 @@
 #include "region/region.h"
 
+#include "base/rational.h"
+
 struct ceq_region_state {
     size_t count; /* of regions */
     ceq_region_work *work;
 };
+
+bool ceq_impose(ceq_mesh *mesh, ceq_region_work *work, const ceq_agent *agent, size_t j,
+                const mpq_srcptr *value)
+{
+    size_t dimension = mesh->dimension;
+    mpq_t *row = ceq_rationals_new(dimension + 1);
+    for (size_t c = 0; c <= dimension; c++)
+        (ceq_sense(agent, j) < 0 ? mpq_neg : mpq_set)(
+            row[c], c < dimension ? value[c] : agent->constraints[j - 1].threshold);
+    const mpq_srcptr *kept = ceq_keep_vector(&mesh->arena, row, dimension + 1);
+    ceq_rationals_free(row, dimension + 1);
+    return ceq_mesh_cut(mesh, &(ceq_facet){kept, kept[dimension], false}, ceq_vertex_limit(work),
+                        work->run, &work->error);
+}
 
 static void find_region(void *context, size_t i)
 {
@@ -60,12 +76,8 @@ void ceq_region_free(ceq_region_result *result)
 {
     if (!result)
         return;
-    for (ceq_region_work *work = result->state->work;
-         work < result->state->work + result->state->count; work++) {
-        ceq_arena_clear(&work->arena);
-        ceq_arena_clear(&work->kept[0]);
-        ceq_arena_clear(&work->kept[1]);
-    }
+    for (size_t i = 0; i < result->state->count; i++)
+        ceq_arena_clear(&result->state->work[i].arena);
     ceq_free(result->state->work);
     ceq_free(result->state);
     ceq_free(result->agents);

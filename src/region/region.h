@@ -4,11 +4,11 @@
 
 #include "deviation/variants.h"
 #include "formats/instance.h"
-#include "region/polytope.h"
+#include "region/mesh.h"
 
 enum {
-    CEQ_DEFAULT_PLANE_VERTICES = 20000, /* with at most one constraint, in the space of values */
-    CEQ_DEFAULT_VERTICES = 1100,
+    CEQ_DEFAULT_VERTICES = 20000,
+    CEQ_DEFAULT_FLOW_VERTICES = 1100, /* of a whole set of modifications or policies */
     CEQ_MAX_COORDINATES = 128,
     CEQ_MAX_REGION_RULES = 2000000 /* vertices x decisions, for modifications to be written */
 };
@@ -19,11 +19,23 @@ typedef struct {
     const ceq_run *run;
     size_t first, end; /* the agents whose constraints count */
     ceq_arena arena;
-    ceq_arena kept[2]; /* the last hulls, of the whole set and of its feasible part */
     ceq_error error;
 } ceq_region_work;
 
+static inline size_t ceq_vertex_limit(const ceq_region_work *work)
+{
+    return work->options->limit ? work->options->limit : CEQ_DEFAULT_VERTICES;
+}
+
+/* The default limit for a polytope of values of that dimension. It needs ceq_prepare_exact. */
+size_t ceq_affordable_vertices(const ceq_problem *problem, size_t span);
+
 /* These fail only at a limit. */
+
+/* Cuts the mesh by the agent's constraint j, given V_j as a linear form. */
+bool ceq_impose(ceq_mesh *mesh, ceq_region_work *work, const ceq_agent *agent, size_t j,
+                const mpq_srcptr *value);
+
 bool ceq_value_region(ceq_agent_region *region, ceq_region_work *work);
 bool ceq_occupancy_region(ceq_agent_region *region, ceq_region_work *work);
 

@@ -5,14 +5,6 @@
 #include "report/deviation_text.h"
 #include "report/vectors.h"
 
-static void write_list(ceq_writer *writer, const char *key, const mpq_srcptr *values, size_t count)
-{
-    if (values)
-        ceq_write_vector(writer, key, values, count);
-    else
-        ceq_write_rational(writer, key, NULL);
-}
-
 static void write_agent(ceq_writer *writer, const ceq_agent_figures *agent)
 {
     size_t count = agent->constraints;
@@ -28,11 +20,11 @@ static void write_agent(ceq_writer *writer, const ceq_agent_figures *agent)
     if (agent->known & CEQ_FIGURE_SLATER_SLACK)
         ceq_write_rational(writer, "slater_slack", agent->slater_slack);
     if (agent->known & CEQ_FIGURE_LAMBDA_MAX)
-        write_list(writer, "lambda_max", agent->lambda_max, count);
+        ceq_write_vector_or_null(writer, "lambda_max", agent->lambda_max, count);
     if (agent->known & CEQ_FIGURE_LAMBDA_BOUND) {
-        write_list(writer, "xi", agent->xi, count);
-        write_list(writer, "lambda_bound", agent->lambda_bound, count);
-        write_list(writer, "lambda_box", agent->lambda_box, count);
+        ceq_write_vector_or_null(writer, "xi", agent->xi, count);
+        ceq_write_vector_or_null(writer, "lambda_bound", agent->lambda_bound, count);
+        ceq_write_vector_or_null(writer, "lambda_box", agent->lambda_box, count);
     }
     ceq_close(writer);
 }

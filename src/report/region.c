@@ -4,7 +4,7 @@
 #include "report/deviation_text.h"
 #include "report/vectors.h"
 
-enum { SHOWN_ROWS = 40 };
+enum { SHOWN_ROWS = CEQ_REGION_SHOWN_ROWS };
 
 static void write_polytope(ceq_writer *writer, const char *prefix, const ceq_polytope *polytope,
                            size_t dimension)
@@ -39,12 +39,8 @@ static void write_region(ceq_writer *writer, const char *key, const ceq_agent_re
         ceq_write_string(writer, "name", region->name);
     if (region->decided) {
         ceq_write_strings(writer, "coordinates", region->coordinates, region->dimension);
-        if (region->policy)
-            ceq_write_vector(writer, "policy", region->policy, region->dimension);
-        if (region->optimum)
-            ceq_write_vector(writer, "optimum", region->optimum, region->dimension);
-        else
-            ceq_write_rational(writer, "optimum", NULL);
+        ceq_write_vector_or_null(writer, "policy", region->policy, region->dimension);
+        ceq_write_vector_or_null(writer, "optimum", region->optimum, region->dimension);
         write_polytope(writer, "", &region->whole, region->dimension);
         write_polytope(writer, "feasible_", &region->feasible, region->dimension);
     }

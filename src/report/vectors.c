@@ -15,6 +15,15 @@ void ceq_write_vector(ceq_writer *writer, const char *key, const mpq_srcptr *val
     ceq_close(writer);
 }
 
+void ceq_write_vector_or_null(ceq_writer *writer, const char *key, const mpq_srcptr *values,
+                              size_t count)
+{
+    if (values)
+        ceq_write_vector(writer, key, values, count);
+    else
+        ceq_write_rational(writer, key, NULL);
+}
+
 const char *ceq_brief(ceq_arena *arena, mpq_srcptr value)
 {
     if (!ceq_is_short(value))

@@ -5,6 +5,8 @@
 #include "deviation/witness.h"
 
 void ceq_write_vector(ceq_writer *writer, const char *key, const mpq_srcptr *values, size_t count);
+void ceq_write_vector_or_null(ceq_writer *writer, const char *key, const mpq_srcptr *values,
+                              size_t count);
 
 /* Strings are in the arena. A fraction if it is short, and else "~" and six digits. */
 const char *ceq_brief(ceq_arena *arena, mpq_srcptr value);

@@ -13,6 +13,8 @@ TASKS = [
     (["claims"], {"states": 2, "horizon": 2, "actions": 2, "constraints": 1}),
     (["region"], {"states": 10, "horizon": 5, "constraints": 1}),
     (["region"], {"states": 2, "horizon": 2, "actions": 2, "constraints": 2}),
+    (["region"], {"states": 30, "horizon": 10, "constraints": 1}),
+    (["region"], {"states": 300, "horizon": 30, "constraints": 1}),
     (["enumerate"], {"states": 1, "horizon": 2, "actions": 2}),
     (["enumerate", "--best", "--class", "markov"], {"states": 10, "horizon": 5, "constraints": 1}),
 ]

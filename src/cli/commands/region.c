@@ -8,6 +8,7 @@ static int run(cli_arguments *arguments)
     ceq_region_options options = {.agent = cli_text(arguments, "agent"),
                                   .space = (ceq_region_space)cli_choice(arguments, "space", spaces),
                                   .limit = cli_count(arguments, "limit", 1, 0)};
+    options.described = cli_text(arguments, "json") ? 0 : CEQ_REGION_SHOWN_ROWS;
     if ((x || y) && !cli_text(arguments, "svg"))
         cli_refuse("the axes are those of the picture; give --svg too");
     ceq_instance *instance = cli_read_instance(arguments);
