@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_DOTS = 3000 };
+enum { MOST_DOTS = 3000, LONGEST_FRACTION = 9 };
 
 typedef struct {
     const ceq_region_result *result;
@@ -37,6 +37,15 @@ static bool choose_axis(picture *draw, size_t k, const char *name, ceq_error *er
         "there is no axis \"%.200s\"; give a coordinate's name, or its number from 0 to "
         "%zu",
         name, region->dimension - 1);
+}
+
+/* The text report's ~ looks like a minus sign at the size of a label. */
+static const char *short_number(picture *draw, mpq_srcptr value)
+{
+    const char *text = ceq_brief(&draw->arena, value);
+    if (*text != '~' && strlen(text) <= LONGEST_FRACTION)
+        return text;
+    return ceq_format(&draw->arena, "\u2248%s", ceq_decimal(&draw->arena, value, 6, 0));
 }
 
 static ceq_xy place(const picture *draw, const mpq_srcptr *at)
@@ -82,9 +91,9 @@ static void draw_threshold(picture *draw, size_t k)
     double at = mpq_get_d(draw->thresholds[k]);
     ceq_xy ends[] = {{k ? plot->x.low : at, k ? at : plot->y.low},
                      {k ? plot->x.high : at, k ? at : plot->y.high}};
-    const char *legend = ceq_format(
-        &draw->arena, "%s at %s %s", draw->region->coordinates[draw->axes[k]],
-        draw->senses[k] > 0 ? "least" : "most", ceq_brief(&draw->arena, draw->thresholds[k]));
+    const char *legend =
+        ceq_format(&draw->arena, "%s at %s %s", draw->region->coordinates[draw->axes[k]],
+                   draw->senses[k] > 0 ? "least" : "most", short_number(draw, draw->thresholds[k]));
     ceq_plot_line(&draw->plot, ends, 2,
                   (ceq_pen){legend, k ? CEQ_PURPLE : CEQ_RED, .dashed = true});
 }
@@ -110,13 +119,22 @@ static void draw_deterministic(picture *draw)
     ceq_enumerate_free(all);
 }
 
-static void draw_mark(picture *draw, const mpq_srcptr *at, ceq_pen pen, bool below)
+static void draw_marks(picture *draw)
 {
-    ceq_xy point = place(draw, at);
-    const char *where =
-        ceq_vector_phrase(&draw->arena, (mpq_srcptr[]){at[draw->axes[0]], at[draw->axes[1]]}, 2);
-    ceq_plot_points(&draw->plot, &point, 1, pen);
-    ceq_plot_label(&draw->plot, point, ceq_format(&draw->arena, "%s %s", pen.legend, where), below);
+    const mpq_srcptr *marks[] = {draw->region->policy, draw->region->optimum};
+    const ceq_pen pens[] = {{"policy", CEQ_INK, CEQ_RING, false},
+                            {"optimum", CEQ_ORANGE, CEQ_DIAMOND, false}};
+    for (size_t k = 0; k < 2; k++)
+        if (marks[k])
+            ceq_plot_points(&draw->plot, (ceq_xy[]){place(draw, marks[k])}, 1, pens[k]);
+    for (size_t k = 0; k < 2; k++) {
+        if (!marks[k])
+            continue;
+        const char *text = ceq_format(&draw->arena, "%s (%s, %s)", pens[k].legend,
+                                      short_number(draw, marks[k][draw->axes[0]]),
+                                      short_number(draw, marks[k][draw->axes[1]]));
+        ceq_plot_label(&draw->plot, place(draw, marks[k]), text, k == 0);
+    }
 }
 
 static bool draw_all(FILE *out, picture *draw, ceq_error *error)
@@ -141,11 +159,7 @@ static bool draw_all(FILE *out, picture *draw, ceq_error *error)
         if (draw->thresholds[k])
             draw_threshold(draw, k);
     draw_deterministic(draw);
-    if (region->policy)
-        draw_mark(draw, region->policy, (ceq_pen){"policy", CEQ_INK, CEQ_RING, false}, true);
-    if (region->optimum)
-        draw_mark(draw, region->optimum, (ceq_pen){"optimum", CEQ_ORANGE, CEQ_DIAMOND, false},
-                  false);
+    draw_marks(draw);
     ceq_plot_end(&draw->plot);
     return true;
 }

@@ -8,6 +8,10 @@
 enum { WIDTH = 680, LEFT = 84, RIGHT = 656, TOP = 44, BOTTOM = 404 };
 enum { LEGEND_TOP = 474, LEGEND_ROW = 22, LEGEND_COLUMN = 300, LEGEND_COLUMNS = 2 };
 
+/* A label's size, with a generous guess at the reader's font. */
+enum { LABEL_HEIGHT = 14 };
+static const double LETTER_WIDTH = 6.8;
+
 static const char *const COLOURS[] = {"currentColor", "#2f81d8", "#1f9d6b",
                                       "#d9820b",      "#e0485a", "#9a6be0"};
 
@@ -41,6 +45,39 @@ static ceq_xy pixel(const ceq_plot *plot, ceq_xy point)
     return (ceq_xy){along(&plot->x, point.x, LEFT, RIGHT), along(&plot->y, point.y, BOTTOM, TOP)};
 }
 
+/* In pixels. */
+typedef struct {
+    ceq_xy centre, half;
+} box;
+
+static int cell(double at, int cells)
+{
+    return (int)fmin(fmax(at / CEQ_PLOT_CELL, 0), cells - 1);
+}
+
+/* Counts the inked cells that the box touches, and then inks them all if asked to. */
+static int cover(ceq_plot *plot, box area, bool ink)
+{
+    int count = 0, left = cell(area.centre.x - area.half.x, CEQ_PLOT_COLUMNS),
+        right = cell(area.centre.x + area.half.x, CEQ_PLOT_COLUMNS),
+        bottom = cell(area.centre.y + area.half.y, CEQ_PLOT_ROWS);
+    for (int row = cell(area.centre.y - area.half.y, CEQ_PLOT_ROWS); row <= bottom; row++)
+        for (int column = left; column <= right; column++) {
+            count += plot->inked[row][column];
+            plot->inked[row][column] |= ink;
+        }
+    return count;
+}
+
+static void ink_segment(ceq_plot *plot, ceq_xy from, ceq_xy to)
+{
+    int steps = 1 + (int)fmin(hypot(to.x - from.x, to.y - from.y), WIDTH) / 2;
+    for (int i = 0; i <= steps; i++) {
+        ceq_xy at = {from.x + (to.x - from.x) * i / steps, from.y + (to.y - from.y) * i / steps};
+        cover(plot, (box){at, {1, 1}}, true);
+    }
+}
+
 static void put_text(FILE *out, ceq_xy at, const char *anchor, const char *more, const char *text)
 {
     fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\" fill=\"currentColor\"%s>", at.x,
@@ -72,7 +109,10 @@ static void put_ticks(FILE *out, const ceq_axis *axis, bool upright)
 
 ceq_plot ceq_plot_begin(FILE *out, const char *title, ceq_axis x, ceq_axis y, size_t legend_size)
 {
-    ceq_plot plot = {out, widen(x), widen(y), (legend_size + 1) / LEGEND_COLUMNS, 0};
+    ceq_plot plot = {.out = out,
+                     .x = widen(x),
+                     .y = widen(y),
+                     .legend_rows = (legend_size + 1) / LEGEND_COLUMNS};
     size_t height = LEGEND_TOP + plot.legend_rows * LEGEND_ROW;
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"ceq-plot\" role=\"img\" "
@@ -119,6 +159,8 @@ static void put_path(ceq_plot *plot, const ceq_xy *points, size_t count, ceq_pen
     for (size_t i = 0; i < count; i++) {
         ceq_xy at = pixel(plot, points[i]);
         fprintf(plot->out, "%c%.1f %.1f", i ? 'L' : 'M', at.x, at.y);
+        if (filled || i + 1 < count)
+            ink_segment(plot, at, pixel(plot, points[(i + 1) % count]));
     }
     fputs(filled && count ? "Z\"" : "\"", plot->out);
     char paint[200];
@@ -148,12 +190,15 @@ void ceq_plot_points(ceq_plot *plot, const ceq_xy *points, size_t count, ceq_pen
     static const char *const shapes[] = {"m-3 0a3 3 0 0 0 6 0a3 3 0 0 0-6 0",
                                          "m-7 0a7 7 0 0 0 14 0a7 7 0 0 0-14 0", "m-4-4h8v8h-8Z",
                                          "m-6 0l6-6l6 6l-6 6Z"};
+    static const double radii[] = {3, 8, 4, 6};
     ceq_xy sample = {0};
     bool listed = add_entry(&sample, plot, pen);
     fputs("<path d=\"", plot->out);
     for (size_t i = 0; i < count + listed; i++) {
         ceq_xy at = i < count ? pixel(plot, points[i]) : sample;
         fprintf(plot->out, "M%.1f %.1f%s", at.x, at.y, shapes[pen.marker]);
+        if (i < count)
+            cover(plot, (box){at, {radii[pen.marker], radii[pen.marker]}}, true);
     }
     fprintf(plot->out,
             pen.marker == CEQ_RING ? "\" fill=\"none\" stroke=\"%s\" stroke-width=\"2\"/>\n"
@@ -161,10 +206,50 @@ void ceq_plot_points(ceq_plot *plot, const ceq_xy *points, size_t count, ceq_pen
             COLOURS[pen.colour]);
 }
 
+/* The point of the box that is nearest to another. */
+static ceq_xy nearest(box area, ceq_xy to)
+{
+    return (ceq_xy){fmin(fmax(to.x, area.centre.x - area.half.x), area.centre.x + area.half.x),
+                    fmin(fmax(to.y, area.centre.y - area.half.y), area.centre.y + area.half.y)};
+}
+
+static double distance(ceq_xy a, ceq_xy b)
+{
+    return hypot(a.x - b.x, a.y - b.y);
+}
+
+static box find_room(ceq_plot *plot, ceq_xy at, ceq_xy half, bool below)
+{
+    box best = {{LEFT + half.x, at.y}, half}; /* for a label that is wider than the frame */
+    double least = INFINITY;
+    for (int top = TOP; top + 2 * half.y < BOTTOM; top += CEQ_PLOT_CELL)
+        for (int left = LEFT + 2; left + 2 * half.x < RIGHT; left += CEQ_PLOT_CELL) {
+            box area = {{left + half.x, top + half.y}, half};
+            double cost = distance(at, nearest(area, at)) + distance(at, area.centre) / 20 +
+                          ((area.centre.y > at.y) == below ? 0 : CEQ_PLOT_CELL);
+            if (cost < least)
+                cost += WIDTH * cover(plot, area, false);
+            if (cost < least) {
+                least = cost;
+                best = area;
+            }
+        }
+    return best;
+}
+
 void ceq_plot_label(ceq_plot *plot, ceq_xy point, const char *text, bool below)
 {
-    ceq_xy at = pixel(plot, point);
-    bool leftward = at.x > (LEFT + RIGHT) / 2.0;
-    put_text(plot->out, (ceq_xy){at.x + (leftward ? -10 : 10), at.y + (below ? 19 : -10)},
-             leftward ? "end" : "start", "", text);
+    ceq_xy at = pixel(plot, point), half = {0, LABEL_HEIGHT / 2.0};
+    for (const char *byte = text; *byte; byte++) /* but not those that continue a character */
+        half.x += (*byte & 0xc0) == 0x80 ? 0 : LETTER_WIDTH / 2;
+    box area = find_room(plot, at, half, below);
+    cover(plot, area, true);
+    ceq_xy near = nearest(area, at);
+    if (distance(at, near) > LABEL_HEIGHT + CEQ_PLOT_CELL) {
+        fprintf(plot->out,
+                "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"currentColor\" opacity=\".55\"/>\n",
+                at.x, at.y, near.x, near.y);
+        ink_segment(plot, at, near);
+    }
+    put_text(plot->out, (ceq_xy){area.centre.x, area.centre.y + 4}, "middle", "", text);
 }

@@ -28,10 +28,14 @@ typedef struct {
     bool dashed;       /* of lines */
 } ceq_pen;
 
+/* A grid over the picture, of cells so many pixels wide. */
+enum { CEQ_PLOT_CELL = 4, CEQ_PLOT_COLUMNS = 170, CEQ_PLOT_ROWS = 104 };
+
 typedef struct {
     FILE *out;
     ceq_axis x, y; /* as widened */
     size_t legend_rows, entries;
+    bool inked[CEQ_PLOT_ROWS][CEQ_PLOT_COLUMNS]; /* what labels keep clear of */
 } ceq_plot;
 
 /* Draws the title and the axes, with room below for a legend of so many entries. */
@@ -43,7 +47,8 @@ void ceq_plot_line(ceq_plot *plot, const ceq_xy *points, size_t count, ceq_pen p
 void ceq_plot_polygon(ceq_plot *plot, const ceq_xy *points, size_t count, ceq_pen pen);
 void ceq_plot_points(ceq_plot *plot, const ceq_xy *points, size_t count, ceq_pen pen);
 
-/* Text above a point or below it, on the side that has more room. */
+/* Text at the nearest place that is clear of all that is drawn so far, so labels should come last.
+ * Between equals it goes above the point, or below it. */
 void ceq_plot_label(ceq_plot *plot, ceq_xy point, const char *text, bool below);
 
 #endif

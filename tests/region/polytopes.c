@@ -1,9 +1,13 @@
 /* certeq region, against brute force over full histories and against its own other spaces. */
 #include "deviation/witness.h"
 #include "region/region.h"
+#include "report/svg.h"
 #include "support/numbers.h"
+#include "support/random.h"
 #include "tests/support/harness.h"
 #include "tests/support/tiny.h"
+
+#include <stdlib.h>
 
 SUITE(region);
 
@@ -152,4 +156,101 @@ Test(region, pictures_keep_names_as_text_and_limits_draw_nothing)
     cr_assert(!read_file("b.svg"));
     assert_contains(shell_exits(0, "certeq region cases/nothing-feasible.yaml --svg c.svg").out,
                     "is empty");
+}
+
+static const mpq_srcptr *small_vector(ceq_random *random, size_t dimension)
+{
+    mpq_srcptr *vector = CEQ_TAKE(&test_arena, mpq_srcptr, dimension);
+    for (size_t j = 0; j < dimension; j++)
+        vector[j] = ceq_fraction(&test_arena, (long)ceq_random_below(random, 3) - 1, 1);
+    return vector;
+}
+
+/* Points of a small grid, so that many are in line, and a point that is inside is skipped. */
+static void grow_at_random(ceq_mesh *mesh, ceq_random *random)
+{
+    ceq_mesh_add(mesh, small_vector(random, mesh->dimension));
+    ceq_mesh_rebuild(mesh);
+    for (size_t left = ceq_random_below(random, 14); left > 0; left--) {
+        const mpq_srcptr *at = small_vector(random, mesh->dimension);
+        if (!contains(&(ceq_polytope){0, mesh->equation_count, NULL, (ceq_facet *)mesh->equations},
+                      at, mesh->dimension)) {
+            ceq_mesh_add(mesh, at);
+            ceq_mesh_rebuild(mesh);
+        }
+        for (size_t i = 0; i < mesh->walls.count; i++) {
+            ceq_wall *wall = mesh->walls.all[i];
+            if (!wall->gone && ceq_side_of(&wall->facet, at, mesh->dimension) < 0)
+                ceq_mesh_extend(mesh, ceq_mesh_add(mesh, at), wall);
+        }
+    }
+}
+
+Test(region, a_mesh_grows_and_is_cut_as_cddlib_says)
+{
+    ceq_run run = ceq_run_start(NULL);
+    size_t flattened = 0;
+    for (uint64_t seed = 0; seed < trials(200); seed++) {
+        ceq_random random = {seed};
+        size_t dimension = 1 + seed % 4;
+        ceq_mesh mesh = {.dimension = dimension, .home = &test_arena};
+        grow_at_random(&mesh, &random);
+        ceq_vertex points[14];
+        for (size_t i = 0; i < mesh.corners.count; i++)
+            points[i] = (ceq_vertex){.at = mesh.corners.all[i]->at};
+        ceq_polytope truth = ceq_hull(&test_arena, points, mesh.corners.count, dimension);
+        ceq_mesh_prune(&mesh);
+        ceq_polytope own = ceq_mesh_polytope(&mesh);
+        assert_same_vertices(&own, &truth, dimension);
+        for (size_t cuts = 0; cuts < 4 && truth.vertex_count; cuts++) {
+            size_t count = truth.facet_count, span = ceq_mesh_span(&mesh);
+            ceq_facet *facets = CEQ_TAKE(&test_arena, ceq_facet, count + 1);
+            memcpy(facets, truth.facets, count * sizeof *facets);
+            const mpq_srcptr *row = small_vector(&random, dimension + 1);
+            facets[count] = (ceq_facet){row, row[dimension], false};
+            truth = ceq_intersection(&test_arena, facets, count + 1, dimension);
+            cr_assert(ceq_mesh_cut(&mesh, &facets[count], SIZE_MAX, &run, &(ceq_error){0}));
+            own = ceq_mesh_polytope(&mesh);
+            assert_same_vertices(&own, &truth, dimension);
+            flattened += own.vertex_count > 1 && ceq_mesh_span(&mesh) < span;
+        }
+        ceq_mesh_clear(&mesh);
+    }
+    cr_assert_gt(flattened, 0);
+}
+
+Test(region, limits_hold_for_large_games_and_for_feasible_parts)
+{
+    shell_exits(0, "certeq generate garnet --states 2 --horizon 2 --actions 3 --constraints 8 "
+                   "-o wide.json && certeq generate garnet --states 2 --horizon 1 --actions 3 "
+                   "-o small.json");
+    assert_contains(shell_exits(3, "certeq region wide.json").err, "raise --limit");
+    assert_contains(shell_exits(3, "certeq region small.json --space policies --limit 100").err,
+                    "over 100 vertices");
+}
+
+Test(region, a_missing_policy_is_null)
+{
+    write_file("game.yaml", "game: {agents: [{actions: 2, reward: [0, 1]}]}");
+    assert_contains(shell_exits(0, "certeq region game.yaml --space policies --json").out,
+                    "\"policy\": null");
+}
+
+Test(region, a_label_keeps_clear_of_lines)
+{
+    ceq_axis axis = {"x", 0, 1, false};
+    ceq_plot plot = ceq_plot_begin(capture_begin(), "", axis, axis, 0);
+    for (int i = 0; i <= 50; i++) /* the top half is full */
+        ceq_plot_line(&plot, (ceq_xy[]){{0, 1 - i / 100.0}, {1, 1 - i / 100.0}}, 2, (ceq_pen){0});
+    ceq_plot_label(&plot, (ceq_xy){0.5, 0.6}, "label", false);
+    const char *text = capture_end();
+    cr_assert_gt(strtod(strrchr(text, 'y') + 3, NULL), 224 + 12); /* 224 is half way down */
+}
+
+Test(region, labels_round_long_numbers_with_a_sign_unlike_a_minus)
+{
+    shell_exits(0, "certeq generate garnet --states 3 --horizon 3 --actions 2 --constraints 1 | "
+                   "certeq region - --svg a.svg");
+    assert_contains(read_file("a.svg"), "policy (\u2248");
+    cr_assert(!strchr(read_file("a.svg"), '~'));
 }
