@@ -33,6 +33,7 @@ static ceq_claim finish(const ceq_finding *finding, bool decided)
     if (!decided) {
         claim.status = CEQ_CLAIM_UNDECIDED;
         claim.reason = ceq_format(&finding->facts->arena, "%s", finding->facts->error.message);
+        finding->facts->undecided = finding->facts->error;
     }
     return claim;
 }
@@ -55,7 +56,8 @@ static void check_agent(void *context, size_t i)
     ceq_need(facts, state->options.figures);
 }
 
-/* Closes the gaps in the table of claims, and gathers the figures. */
+/* Closes the gaps in the table of claims, and gathers the figures. A limit that left a claim
+ * undecided is named in preference to one that only cost a figure. */
 static void gather(ceq_claims_result *result, ceq_error *error)
 {
     for (size_t i = 0; i < result->agent_count; i++) {
@@ -64,6 +66,9 @@ static void gather(ceq_claims_result *result, ceq_error *error)
         if (facts->error.status)
             *error = facts->error;
     }
+    for (size_t i = 0; i < result->agent_count; i++)
+        if (result->state->agents[i].undecided.status)
+            *error = result->state->agents[i].undecided;
     for (size_t i = 0; i < CLAIM_COUNT * result->agent_count; i++)
         if (result->claims[i].id)
             result->claims[result->claim_count++] = result->claims[i];

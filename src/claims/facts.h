@@ -13,8 +13,9 @@ typedef struct {
     ceq_problem problem;
     ceq_pools pools;
     ceq_arena arena;
-    ceq_error error; /* the latest limit */
-    unsigned failed; /* the figures that met one */
+    ceq_error error;     /* the latest limit */
+    unsigned failed;     /* the figures that met one */
+    ceq_error undecided; /* the latest that stopped a claim */
     ceq_agent_figures figures;
 
     ceq_optimum optimum;

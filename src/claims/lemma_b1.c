@@ -69,8 +69,32 @@ bool ceq_combination_is_induced(const ceq_witness **witness, ceq_arena *arena, c
     return induced;
 }
 
+static bool only_obeys(const ceq_modification *phi)
+{
+    for (size_t k = 0; k < phi->count; k++)
+        if (phi->rules[k].count > 1 || *phi->rules[k].action != phi->rules[k].told)
+            return false;
+    return true;
+}
+
+static void play_evenly(ceq_modification *phi, ceq_arena *arena, size_t actions)
+{
+    uint32_t *action = CEQ_TAKE(arena, uint32_t, actions);
+    mpq_srcptr *probability = CEQ_TAKE(arena, mpq_srcptr, actions);
+    for (uint32_t played = 0; played < actions; played++) {
+        action[played] = played;
+        probability[played] = ceq_fraction(arena, 1, actions);
+    }
+    ceq_rule rule = ceq_blank_rule();
+    rule.count = (uint32_t)actions;
+    rule.action = action;
+    rule.probability = probability;
+    phi->count = 1;
+    phi->rules = ceq_arena_copy(arena, &rule, sizeof rule);
+}
+
 /* The agent's first two named modifications. Obeying stands in for the second, and a best
- * modification for the first. */
+ * modification for the first. If that obeys too, as at an equilibrium, nothing would be tested. */
 static bool choose_pair(ceq_witness chosen[2], const char *names[2], ceq_facts *facts)
 {
     const ceq_instance *instance = facts->instance;
@@ -89,8 +113,12 @@ static bool choose_pair(ceq_witness chosen[2], const char *names[2], ceq_facts *
     names[0] = facts->optimum.feasible ? "the best modification" : "the least infeasible one";
     const ceq_witness *best =
         facts->optimum.feasible ? ceq_best_witness(facts) : ceq_slater_witness(facts);
-    if (best)
+    if (best && only_obeys(&best->modification)) {
+        names[0] = "playing at random";
+        play_evenly(&chosen[0].modification, &facts->arena, facts->problem.actions);
+    } else if (best) {
         chosen[0] = *best;
+    }
     return best;
 }
 

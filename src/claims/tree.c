@@ -14,7 +14,7 @@ static void add_branch(ceq_history_tree *tree, uint32_t parent, size_t joint, ui
     uint32_t position = ceq_child(tree->problem->policy, from.step, from.position, joint, state);
     CEQ_RESERVE(tree->histories, tree->capacity, tree->count + 1);
     tree->histories[tree->count++] =
-        (ceq_branch){parent, (uint32_t)joint, from.step + 1, position, state, chance};
+        (ceq_branch){parent, (uint32_t)joint, from.step + 1, position, state, chance, CEQ_NONE};
 }
 
 static size_t row_of(const ceq_history_tree *tree, size_t i)
@@ -29,6 +29,7 @@ static void add_children(ceq_history_tree *tree, uint32_t parent)
     const ceq_support *support = &problem->supports[row_of(tree, parent)];
     const size_t *first =
         ceq_successors(game, tree->histories[parent].step, tree->histories[parent].state);
+    tree->histories[parent].first_child = (uint32_t)tree->count;
     for (size_t played = 0; played < problem->actions; played++)
         for (size_t k = 0; k < support->count; k++) {
             size_t joint = support->others[k] + played * problem->agent->stride;
@@ -63,35 +64,58 @@ void ceq_clear_histories(ceq_history_tree *tree)
     ceq_free(tree->histories);
 }
 
-static bool rule_matches(const ceq_rule *rule, const ceq_history_tree *tree, const ceq_branch *at)
+/* The number of a history, or CEQ_NONE if no modification reaches it. */
+static uint32_t find_history(const ceq_history_tree *tree, const ceq_path *path)
 {
+    uint32_t parent = CEQ_NONE;
+    for (size_t h = 0; h < path->length; h++) {
+        uint32_t i = h ? tree->histories[parent].first_child : 0;
+        while (i < tree->count && tree->histories[i].parent == parent &&
+               (tree->histories[i].state != path->states[h] ||
+                tree->histories[i].joint != path->joints[h]))
+            i++;
+        if (i >= tree->count || tree->histories[i].parent != parent)
+            return CEQ_NONE;
+        parent = i;
+    }
+    return parent;
+}
+
+/* Gives the rule the decisions at history i that it matches, unless an earlier rule has them. */
+static void offer_rule(const ceq_rule **ruling, const ceq_history_tree *tree, size_t i,
+                       const ceq_rule *rule)
+{
+    const ceq_branch *at = &tree->histories[i];
+    size_t actions = tree->problem->actions;
     if ((rule->step != CEQ_NONE && rule->step != at->step) ||
         (rule->state != CEQ_NONE && rule->state != at->state) ||
-        (rule->history.length && rule->history.length != at->step + 1) ||
         (rule->mode != CEQ_NONE && rule->mode != ceq_mode_at(tree->problem->policy, at->position)))
-        return false;
-    for (size_t h = rule->history.length; h-- > 0; at = h ? &tree->histories[at->parent] : at)
-        if (rule->history.states[h] != at->state || rule->history.joints[h] != at->joint)
-            return false;
-    return true;
+        return;
+    for (size_t told = 0; told < actions; told++)
+        if (!ruling[i * actions + told] && (rule->told == CEQ_NONE || rule->told == told))
+            ruling[i * actions + told] = rule;
 }
 
 mpq_t *ceq_table_of_rules(const ceq_history_tree *tree, const ceq_modification *modification)
 {
-    size_t actions = tree->problem->actions, rules = modification ? modification->count : 0;
+    size_t actions = tree->problem->actions;
+    const ceq_rule **ruling = CEQ_NEW(const ceq_rule *, tree->count *actions);
+    for (size_t k = 0; modification && k < modification->count; k++) {
+        const ceq_rule *rule = &modification->rules[k];
+        uint32_t named = find_history(tree, &rule->history);
+        if (named != CEQ_NONE)
+            offer_rule(ruling, tree, named, rule);
+        for (size_t i = 0; !rule->history.length && i < tree->count; i++)
+            offer_rule(ruling, tree, i, rule);
+    }
     mpq_t *table = ceq_rationals_new(ceq_table_size(tree));
     for (size_t i = 0; i < tree->count * actions; i++) {
-        size_t told = i % actions, k = 0;
-        while (k < rules &&
-               ((modification->rules[k].told != CEQ_NONE && modification->rules[k].told != told) ||
-                !rule_matches(&modification->rules[k], tree, &tree->histories[i / actions])))
-            k++;
-        if (k == rules)
-            mpq_set_ui(table[i * actions + told], 1, 1);
-        for (size_t n = 0; k < rules && n < modification->rules[k].count; n++)
-            mpq_set(table[i * actions + modification->rules[k].action[n]],
-                    modification->rules[k].probability[n]);
+        if (!ruling[i])
+            mpq_set_ui(table[i * actions + i % actions], 1, 1);
+        for (size_t n = 0; ruling[i] && n < ruling[i]->count; n++)
+            mpq_set(table[i * actions + ruling[i]->action[n]], ruling[i]->probability[n]);
     }
+    ceq_free((void *)ruling);
     return table;
 }
 

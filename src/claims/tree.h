@@ -11,7 +11,8 @@ enum { CEQ_MAX_TREE_ENTRIES = 500000 };
 typedef struct {
     uint32_t parent, joint; /* CEQ_NONE and 0 at the start */
     uint32_t step, position, state;
-    mpq_srcptr chance; /* of the state, after the parent and the joint action */
+    mpq_srcptr chance;    /* of the state, after the parent and the joint action */
+    uint32_t first_child; /* its children follow one another from there */
 } ceq_branch;
 
 /* Parents come first. A zeroed tree is yet to be grown. */

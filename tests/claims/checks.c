@@ -256,3 +256,15 @@ Test(claims, a_large_game_leaves_only_the_tree_undecided)
                              claim < claims->items + 2 ? "undecided" : "holds");
     shell_exits(3, "certeq claims cases/appendix-c2.yaml --timeout 1e-9");
 }
+
+Test(claims, lemma_b1_combines_two_different_measures_at_an_equilibrium)
+{
+    assert_contains(shell_exits(0, "certeq claims cases/chicken.yaml --claim lemma-b.1").out,
+                    "weights in [0, 2] on playing at random against obeying");
+}
+
+Test(claims, the_exit_names_the_limit_that_left_a_claim_undecided)
+{
+    shell_exits(0, "certeq generate garnet --states 20 --horizon 8 --constraints 1 -o game.json");
+    assert_contains(shell_exits(3, "certeq claims game.json").err, "histories, which is the limit");
+}
