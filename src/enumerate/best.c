@@ -4,8 +4,11 @@
  *
  * Ties in the Lagrangian leave a subset-sum problem. Its two halves are matched without being
  * added. If even those are too long they are thinned; a find is then still proved best when its
- * slack is the least that the lattice of all slacks allows. */
+ * slack is the least that the lattice of all slacks allows.
+ *
+ * Where it applies, the branch and bound of branch.c is far stronger, and goes first. */
 #include "base/text.h"
+#include "enumerate/branch.h"
 #include "enumerate/enumerate.h"
 #include "support/numbers.h"
 
@@ -14,12 +17,11 @@
 enum { FIRST_CAP = 512, GROWTH = 4, FIRST_FRACTION = 64 };
 
 typedef struct {
-    mpz_t *room;       /* the most that each cost may be; for cost 0, to beat the incumbent */
-    mp_limb_t *limits; /* the same, as a vector */
+    ceq_incumbent *best;
+    mp_limb_t *limits; /* its room, as a vector */
     mp_limb_t *sum;
-    bool exhausted, improved, has_excess;
-    uint32_t trace; /* of the improvement */
-    mpz_t excess;   /* nothing in this walk has less room to spare in cost 1 */
+    bool exhausted, has_excess;
+    mpz_t excess; /* nothing in this walk has less room to spare in cost 1 */
 } matcher;
 
 static bool fits(const ceq_space *space, const matcher *match, size_t j)
@@ -41,10 +43,10 @@ static size_t first_misfit(const ceq_space *space, matcher *match, const mp_limb
 static void set_limit(const ceq_space *space, matcher *match, size_t j)
 {
     mp_limb_t *limit = match->limits + ceq_cost_offset(space, j);
-    ceq_limbs_set(limit, space->cost_limbs, match->room[j]);
-    if (mpz_size(match->room[j]) > space->cost_limbs)
+    ceq_limbs_set(limit, space->cost_limbs, match->best->room[j]);
+    if (mpz_size(match->best->room[j]) > space->cost_limbs)
         limit[space->cost_limbs - 1] = GMP_NUMB_MAX;
-    match->exhausted |= mpz_sgn(match->room[j]) < 0;
+    match->exhausted |= mpz_sgn(match->best->room[j]) < 0;
 }
 
 /* Makes the pair whose sum was just taken the incumbent. */
@@ -54,10 +56,10 @@ static void improve(ceq_search *search, const mp_limb_t *a, const mp_limb_t *b)
     matcher *match = search->context;
     mpz_t cost;
     mpz_roinit_n(cost, match->sum + ceq_cost_offset(space, 0), (mp_size_t)space->cost_limbs);
-    mpz_sub_ui(match->room[0], cost, 1);
+    mpz_sub_ui(match->best->room[0], cost, 1);
     set_limit(space, match, 0);
-    match->improved = true;
-    match->trace = ceq_trace_both(search, ceq_trace_of(space, a), ceq_trace_of(space, b));
+    match->best->improved = true;
+    match->best->trace = ceq_trace_both(search, ceq_trace_of(space, a), ceq_trace_of(space, b));
 }
 
 /* With one constraint both lists are fronts, so the first partner that fits only moves back. */
@@ -87,7 +89,7 @@ static void note_lattice(matcher *match, ceq_set *left, const ceq_set *right)
 {
     mpz_ptr spare = left->base;
     mpz_add(spare, left->base, right->base);
-    mpz_sub(spare, match->room[1], spare);
+    mpz_sub(spare, match->best->room[1], spare);
     mpz_gcd(left->spacing, left->spacing, right->spacing);
     if (mpz_sgn(left->spacing))
         mpz_mod(spare, spare, left->spacing);
@@ -117,47 +119,21 @@ static void match_terms(ceq_search *search, ceq_set *terms, size_t count)
     ceq_set_clear(search, &right);
 }
 
-static void matcher_init(matcher *match, const ceq_space *space, const ceq_range *best)
+static void matcher_init(matcher *match, const ceq_space *space, ceq_incumbent *best)
 {
-    const ceq_problem *problem = space->problem;
-    *match = (matcher){.room = ceq_integers_new(problem->width),
+    *match = (matcher){.best = best,
                        .limits = CEQ_NEW(mp_limb_t, space->vector_limbs),
                        .sum = CEQ_NEW(mp_limb_t, space->vector_limbs)};
     mpz_init(match->excess);
-    mpq_t zero, cost;
-    mpq_inits(zero, cost, NULL);
-    for (size_t j = 1; j < problem->width; j++) {
-        ceq_cost_of_entry(cost, space, zero, j);
-        mpz_fdiv_q(match->room[j], mpq_numref(cost), mpq_denref(cost));
-    }
-    if (best->has_low) {
-        ceq_cost_of_entry(cost, space, best->low, 0);
-        mpz_sub_ui(match->room[0], mpq_numref(cost), 1);
-    } else {
-        mpz_mul(match->room[0], space->spans[0], space->unit);
-        mpz_mul_ui(match->room[0], match->room[0], problem->game->horizon);
-    }
-    for (size_t j = 0; j < problem->width; j++)
+    for (size_t j = 0; j < space->problem->width; j++)
         set_limit(space, match, j);
-    mpq_clears(zero, cost, NULL);
 }
 
-static void matcher_clear(matcher *match, const ceq_space *space)
+static void matcher_clear(matcher *match)
 {
-    ceq_integers_free(match->room, space->problem->width);
     ceq_free(match->limits);
     ceq_free(match->sum);
     mpz_clear(match->excess);
-}
-
-/* The most that an improvement can lose, which is negative if there can be none. */
-static void find_leeway(mpz_t leeway, const matcher *match, const ceq_space *space)
-{
-    mpz_neg(leeway, space->least_price);
-    for (size_t j = 0; j < space->problem->width; j++)
-        mpz_addmul(leeway, space->weights[j], match->room[j]);
-    if (match->exhausted)
-        mpz_set_si(leeway, -1);
 }
 
 /* Whether the walk showed that no improvement has a loss within its budget. */
@@ -169,35 +145,18 @@ static bool is_settled(const ceq_search *search, matcher *match, mpz_srcptr leew
     return !match->has_excess || mpz_cmp(match->excess, leeway) > 0;
 }
 
-static void publish(ceq_agent_enumeration *found, ceq_arena *arena, const ceq_search *search,
-                    bool brief)
-{
-    const matcher *match = search->context;
-    mpz_t cost;
-    mpz_init(cost);
-    mpz_add_ui(cost, match->room[0], 1);
-    ceq_entry_of_cost(found->best.low, &search->space, cost, 0);
-    found->best.has_low = true;
-    found->witness = brief ? NULL : ceq_trace_witness(arena, search, match->trace);
-    mpz_clear(cost);
-}
-
 /* All that is left loses more than the budget, which bounds its V_0. */
-static void lower_ceiling(ceq_range *best, const ceq_search *search, mpz_srcptr leeway)
+static void lower_ceiling(const ceq_search *search, mpz_srcptr leeway)
 {
     const matcher *match = search->context;
     mpz_t cost;
-    mpq_t high;
     mpz_init(cost);
-    mpq_init(high);
     mpz_sub(cost, search->budget, leeway);
     mpz_add_ui(cost, cost, 1);
     mpz_cdiv_q(cost, cost, search->space.weights[0]);
-    mpz_add(cost, cost, match->room[0]);
-    ceq_entry_of_cost(high, &search->space, cost, 0);
-    ceq_range_narrow(best, NULL, high);
+    mpz_add(cost, cost, match->best->room[0]);
+    ceq_lower_ceiling(match->best, &search->space, cost);
     mpz_clear(cost);
-    mpq_clear(high);
 }
 
 static void raise_budget(mpz_t budget, mpz_srcptr leeway)
@@ -208,31 +167,35 @@ static void raise_budget(mpz_t budget, mpz_srcptr leeway)
         mpz_cdiv_q_ui(budget, leeway, FIRST_FRACTION);
 }
 
-static void close_bounds(ceq_agent_enumeration *found, ceq_arena *arena, ceq_search *search,
-                         bool brief)
+static bool is_tiny(const ceq_space *space)
+{
+    return space->problem->decisions <= 8 && space->grid == 1;
+}
+
+static void close_bounds(ceq_search *search)
 {
     matcher *match = search->context;
-    bool tiny = search->space.problem->decisions <= 8 && search->space.grid == 1;
+    ceq_agent_enumeration *found = match->best->found;
     search->cap = search->limit < FIRST_CAP ? search->limit : FIRST_CAP;
     mpz_t leeway;
     mpz_init(leeway);
-    find_leeway(leeway, match, &search->space);
-    if (tiny)
+    ceq_find_leeway(leeway, match->best, &search->space);
+    mpz_set_ui(search->budget, 0);
+    if (is_tiny(&search->space))
         mpz_set(search->budget, leeway);
     found->decided = mpz_sgn(leeway) < 0;
     while (!found->decided && !search->stopped) {
         if (mpz_cmp(search->budget, leeway) > 0)
             mpz_set(search->budget, leeway);
-        search->thinned = match->improved = match->has_excess = false;
+        search->thinned = match->has_excess = false;
         search->trace_count = 1;
         ceq_walk(search);
-        if (match->improved)
-            publish(found, arena, search, brief);
-        find_leeway(leeway, match, &search->space);
+        ceq_publish(match->best, search);
+        ceq_find_leeway(leeway, match->best, &search->space);
         bool settled = !search->stopped && is_settled(search, match, leeway);
         found->decided = mpz_sgn(leeway) < 0 || (settled && mpz_cmp(search->budget, leeway) >= 0);
         if (settled && !found->decided) {
-            lower_ceiling(&found->best, search, leeway);
+            lower_ceiling(search, leeway);
             raise_budget(search->budget, leeway);
         } else if (search->cap < search->limit) {
             search->cap =
@@ -244,6 +207,17 @@ static void close_bounds(ceq_agent_enumeration *found, ceq_arena *arena, ceq_sea
         }
     }
     mpz_clear(leeway);
+}
+
+static void walk_fronts(ceq_search *search, ceq_incumbent *best)
+{
+    matcher match;
+    matcher_init(&match, &search->space, best);
+    search->consume = match_terms;
+    search->context = &match;
+    close_bounds(search);
+    search->context = NULL;
+    matcher_clear(&match);
 }
 
 static void conclude(ceq_agent_enumeration *found)
@@ -263,12 +237,13 @@ bool ceq_search_best(ceq_agent_enumeration *found, ceq_arena *arena, ceq_problem
     ceq_search search;
     ceq_error limit = {0};
     if (ceq_search_init(&search, problem, options, optimum->weights, &limit)) {
-        matcher match;
-        matcher_init(&match, &search.space, &found->best);
-        search.consume = match_terms;
-        search.context = &match;
-        close_bounds(found, arena, &search, options->brief);
-        matcher_clear(&match, &search.space);
+        ceq_incumbent best;
+        ceq_incumbent_init(&best, found, options->brief ? NULL : arena, &search.space);
+        if (!is_tiny(&search.space))
+            ceq_branch(&search, &best);
+        if (!found->decided && !search.stopped)
+            walk_fronts(&search, &best);
+        ceq_incumbent_clear(&best);
     }
     ceq_search_clear(&search);
     if (found->decided)

@@ -53,7 +53,7 @@ static void choose_options(walker *walk, size_t told, mp_limb_t *vector)
 {
     const ceq_space *space = &walk->search->space;
     const ceq_problem *problem = space->problem;
-    while (told < problem->actions && !problem->supports[problem->nodes[walk->node].row].told[told])
+    while (told < problem->actions && !ceq_is_told(problem, walk->node, told))
         told++;
     if (told == problem->actions) {
         follow_options(walk, vector);
@@ -84,7 +84,7 @@ static void expand_node(walker *walk)
     ceq_set *terms = CEQ_NEW(ceq_set, problem->actions);
     size_t count = 0;
     for (size_t told = 0; told < problem->actions; told++)
-        if (problem->supports[problem->nodes[walk->node].row].told[told])
+        if (ceq_is_told(problem, walk->node, told))
             terms[count++] = ceq_options_at(search, ceq_moves_at(&search->space, walk->node, told),
                                             walk->node, told);
     deliver(walk, terms, count);
@@ -135,9 +135,7 @@ static void combine_roots(walker *walk)
     ceq_set *terms = CEQ_NEW(ceq_set, roots);
     ceq_allow_loss(search, search->budget);
     for (size_t i = 0; i < roots; i++) {
-        ceq_edge edge = {.child = ceq_graph_find(&problem->graph, 0, problem->roots[i]),
-                         .state = problem->game->initial.state[i],
-                         .weight = {*problem->exact->initial.numerators[i]}};
+        ceq_edge edge = ceq_root_edge(problem, i);
         terms[i] = ceq_after_edge(search, &walk->sets[edge.child], &edge);
         ceq_set_clear(search, &walk->sets[edge.child]);
     }

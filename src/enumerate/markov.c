@@ -50,7 +50,7 @@ static bool gather_moves(mp_limb_t *moves, progress *so_far, const walker *walk)
         return false;
     memset(moves, 0, limbs * sizeof *moves);
     do {
-        bool here = problem->supports[problem->nodes[n].row].told[told];
+        bool here = ceq_is_told(problem, n, told);
         occurs |= here;
         reached |= here && mpz_sgn(walk->mass[n]);
         ceq_limbs_addmul(moves, ceq_moves_at(space, n, told), limbs, walk->mass[n]);

@@ -17,7 +17,7 @@ bool ceq_search_init(ceq_search *search, ceq_problem *problem, const ceq_enumera
     mpz_init(search->budget);
     search->stopped = !ceq_space_init(&search->space, problem, options->sees,
                                       options->grid ? options->grid : 1, weights, error);
-    search->allowed = CEQ_NEW(mp_limb_t, search->space.loss_limbs);
+    ceq_allow_loss(search, search->budget);
     return !search->stopped;
 }
 
@@ -29,6 +29,11 @@ void ceq_search_clear(ceq_search *search)
     ceq_free(search->traces);
 }
 
+double ceq_work_left(const ceq_search *search)
+{
+    return POLL_LIMBS + WORK_PER_POINT * (double)search->limit - search->work;
+}
+
 bool ceq_charge(ceq_search *search, double limbs)
 {
     search->work += limbs;
@@ -37,7 +42,7 @@ bool ceq_charge(ceq_search *search, double limbs)
     search->next_poll = search->work + POLL_LIMBS;
     const ceq_problem *problem = search->space.problem;
     double limit = (double)search->limit, traces = (double)search->trace_count;
-    bool long_run = search->work > POLL_LIMBS + WORK_PER_POINT * limit;
+    bool long_run = ceq_work_left(search) < 0;
     ceq_show_progress(problem->run,
                       (ceq_progress){.stage = "enumerating",
                                      .agent = problem->game->agent_names.keys[problem->index]});
@@ -56,6 +61,7 @@ bool ceq_charge(ceq_search *search, double limbs)
 void ceq_allow_loss(ceq_search *search, mpz_srcptr loss)
 {
     size_t limbs = search->space.loss_limbs;
+    search->allowed = ceq_resize(search->allowed, limbs, sizeof(mp_limb_t));
     ceq_limbs_set(search->allowed, limbs, loss);
     if (mpz_size(loss) > limbs)
         memset(search->allowed, 0xff, limbs * sizeof(mp_limb_t));

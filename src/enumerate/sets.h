@@ -57,6 +57,8 @@ void ceq_search_clear(ceq_search *search);
 /* Accounts for work, and returns whether to go on. After a stop, all new sets are empty. */
 bool ceq_charge(ceq_search *search, double limbs);
 
+double ceq_work_left(const ceq_search *search);
+
 void ceq_allow_loss(ceq_search *search, mpz_srcptr loss);
 
 static inline bool ceq_is_allowed(const ceq_search *search, const mp_limb_t *vector)

@@ -66,6 +66,26 @@ static inline const mp_limb_t *ceq_moves_at(const ceq_space *space, size_t node,
     return space->moves + (node * actions + told) * actions * space->vector_limbs;
 }
 
+static inline mpz_srcptr ceq_loss_of(mpz_t view, const ceq_space *space, size_t node, size_t told,
+                                     size_t played)
+{
+    return mpz_roinit_n(view, ceq_moves_at(space, node, told) + played * space->vector_limbs,
+                        (mp_size_t)space->loss_limbs);
+}
+
+static inline bool ceq_is_told(const ceq_problem *problem, size_t node, size_t told)
+{
+    return problem->supports[problem->nodes[node].row].told[told];
+}
+
+/* The edge into a first state. It borrows its weight. */
+static inline ceq_edge ceq_root_edge(const ceq_problem *problem, size_t i)
+{
+    return (ceq_edge){.child = ceq_graph_find(&problem->graph, 0, problem->roots[i]),
+                      .state = problem->game->initial.state[i],
+                      .weight = {*problem->exact->initial.numerators[i]}};
+}
+
 /* Where cost j starts in a record. */
 static inline size_t ceq_cost_offset(const ceq_space *space, size_t j)
 {

@@ -2,6 +2,9 @@
 
 import json
 import random
+import resource
+import subprocess
+from collections.abc import Iterable, Iterator
 
 from measure import Bench, duration, row, table, times
 
@@ -18,7 +21,8 @@ TASKS = [
     (["enumerate"], {"states": 1, "horizon": 2, "actions": 2}),
     (["enumerate", "--best", "--class", "markov"], {"states": 10, "horizon": 5, "constraints": 1}),
 ]
-GAMES = 8
+GAMES = 300
+SMALL = {"states": 2, "horizon": 3, "actions": 2, "constraints": 1}
 
 
 def three_steps(rng: random.Random, denominator: int) -> str:
@@ -43,6 +47,33 @@ def three_steps(rng: random.Random, denominator: int) -> str:
     return json.dumps({"game": game, "policy": {"joint": joint}})
 
 
+def tight_games(bench: Bench, denominator: int) -> Iterator[str]:
+    rng = random.Random(bench.seed)
+    for _ in range(GAMES):
+        (bench.folder / "three.json").write_text(three_steps(rng, denominator))
+        yield "three.json"
+
+
+def processor_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def share_decided(bench: Bench, name: str, games: Iterable[str]) -> None:
+    """One run of each game, since it is the rare hard ones that matter."""
+    seconds, decided, late = [], 0, 0
+    for game in games:
+        command = bench.command(["certeq", "enumerate", "--best", game, "--timeout", bench.limit])
+        start = processor_seconds()
+        done = subprocess.run(command, cwd=bench.folder, capture_output=True, check=False)
+        seconds.append(processor_seconds() - start)
+        decided += done.returncode == 0
+        late += b"time ran out" in done.stderr
+    seconds.sort()
+    ranks = (GAMES // 2, GAMES * 95 // 100, -1)
+    row(name, f"{decided} of {GAMES}", late, *(duration(seconds[rank]) for rank in ranks))
+
+
 def run(bench: Bench) -> None:
     table("Beside check", ["command", "garnet", "time", "over check", "exit"])
     for words, sizes in TASKS:
@@ -50,12 +81,10 @@ def run(bench: Bench) -> None:
         base, own = bench.time("certeq", "check", game), bench.time("certeq", *words, game)
         size = ", ".join(f"{key} {value}" for key, value in sizes.items())
         row(" ".join(words), size, own, times(own.seconds / base.seconds), own.status)
-    table("enumerate --best on three steps", ["probabilities", "decided", "slowest"])
-    rng = random.Random(bench.seed)
+    heads = ["games", "decided", "out of time", "median", "95th percentile", "slowest"]
+    table("enumerate --best on three steps, in processor time", heads)
     for denominator in (10, 20, 100):
-        runs = []
-        for _ in range(GAMES):
-            (bench.folder / "three.json").write_text(three_steps(rng, denominator))
-            runs.append(bench.time("certeq", "enumerate", "--best", "three.json"))
-        decided = sum(each.status == 0 for each in runs)
-        row(f"k/{denominator}", f"{decided} of {GAMES}", duration(max(r.seconds for r in runs)))
+        share_decided(bench, f"tight, in k/{denominator}", tight_games(bench, denominator))
+    for family in ("garnet", "varying", "counts", "decimals"):
+        seeds = range(10000 * bench.seed, 10000 * bench.seed + GAMES)
+        share_decided(bench, family, (bench.generate(family, **SMALL, seed=n) for n in seeds))

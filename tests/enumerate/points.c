@@ -164,13 +164,17 @@ Test(enumerate, finds_the_papers_figures)
 
 Test(enumerate, decides_three_steps_and_leaves_bounds_on_ten)
 {
-    for (int seed = 1; seed <= 4; seed++) {
-        shell_exits(0,
-                    "certeq generate garnet --states 2 --actions 2 --horizon 3 --constraints 1 "
-                    "--seed %d -o game.json",
-                    seed);
+    const char *families[] = {"garnet", "varying", "counts", "decimals"};
+    const char *sizes = "--states 2 --actions 2 --horizon 3 --constraints 1 -o game.json";
+    for (size_t i = 0; i < 12 * COUNT(families); i++) {
+        shell_exits(0, "certeq generate %s --seed %zu %s", families[i / 12], i % 12 + 1, sizes);
         cr_assert(item_at(first_agent(0, "game.json --best"), "deterministic_best"));
     }
+    shell_exits(0, "certeq generate garnet --seed 90 %s", sizes); /* one history outweighs all */
+    cr_assert(item_at(first_agent(0, "game.json --best"), "deterministic_best"));
+    shell_exits(0, "certeq generate counts --seed 17 %s", sizes); /* 64 histories tie */
+    assert_contains(shell_exits(3, "certeq enumerate game.json --best --limit 100000").err,
+                    "subset-sum");
     shell_exits(0, "certeq generate garnet --states 10 --horizon 10 -o game.json");
     const ceq_item *agent = first_agent(3, "game.json --best --limit 1000");
     cr_assert(!item_at(agent, "deterministic_best") && item_at(agent, "deterministic_best_range"));
