@@ -4,6 +4,12 @@
 
 #include "certeq/cases.h"
 #include "certeq/check.h"
+#include "certeq/claims.h"
+#include "certeq/enumerate.h"
+#include "certeq/explain.h"
 #include "certeq/generate.h"
+#include "certeq/region.h"
+#include "certeq/search.h"
+#include "certeq/solve.h"
 
 #endif

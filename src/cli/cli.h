@@ -98,7 +98,7 @@ cli_output *cli_open_beside_report(const cli_arguments *arguments, const char *n
 /* Whether the path ends in the extension, whatever its case. */
 bool cli_has_extension(const char *path, const char *extension);
 
-/* By the extension. Standard output gets YAML. */
+/* By the extension, and refuses that of another format. Standard output gets YAML. */
 ceq_syntax cli_syntax(const char *path);
 
 #endif

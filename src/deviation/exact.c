@@ -113,20 +113,24 @@ bool ceq_prepare_exact(ceq_problem *problem, ceq_error *error)
 void ceq_visit_init(ceq_visit *visit, const ceq_problem *problem)
 {
     visit->chance = ceq_integers_new(problem->game->joint_actions);
+    visit->joints = CEQ_NEW(uint32_t, problem->game->joint_actions);
+    visit->joint_count = 0;
+    visit->listed = CEQ_NEW(bool, problem->game->joint_actions);
     mpz_inits(visit->cofactor, visit->earned, NULL);
 }
 
 void ceq_visit_clear(ceq_visit *visit, const ceq_problem *problem)
 {
     ceq_integers_free(visit->chance, problem->game->joint_actions);
+    ceq_free(visit->joints);
+    ceq_free(visit->listed);
     mpz_clears(visit->cofactor, visit->earned, NULL);
 }
 
-void ceq_visit_forget(ceq_visit *visit, const ceq_problem *problem)
+void ceq_visit_forget(ceq_visit *visit)
 {
-    for (size_t joint = 0; joint < problem->game->joint_actions; joint++)
-        if (mpz_sgn(visit->chance[joint]))
-            mpz_set_ui(visit->chance[joint], 0);
+    while (visit->joint_count)
+        visit->listed[visit->joints[--visit->joint_count]] = false;
 }
 
 void ceq_visit_node(ceq_visit *visit, const ceq_problem *problem, size_t step, size_t node)
@@ -138,7 +142,7 @@ void ceq_visit_node(ceq_visit *visit, const ceq_problem *problem, size_t step, s
     visit->transitions = transitions_at(problem, step, visit->node);
     node_denominator(visit->earned, problem, step, visit->node);
     mpz_divexact(visit->cofactor, problem->exact->growth[step], visit->earned);
-    ceq_visit_forget(visit, problem);
+    ceq_visit_forget(visit);
 }
 
 void ceq_visit_play(ceq_visit *visit, const ceq_problem *problem, size_t told, size_t played,
@@ -146,12 +150,20 @@ void ceq_visit_play(ceq_visit *visit, const ceq_problem *problem, size_t told, s
 {
     size_t stride = problem->agent->stride;
     for (size_t k = 0; k < visit->support->count; k++) {
-        mpz_ptr chance = visit->chance[visit->support->others[k] + played * stride];
+        size_t joint = visit->support->others[k] + played * stride;
         mpz_srcptr drawn = visit->play[visit->support->others[k] + told * stride];
+        mpz_ptr chance = visit->chance[joint];
+        if (!mpz_sgn(drawn))
+            continue;
         if (factor)
-            mpz_addmul(chance, drawn, factor);
-        else
+            (visit->listed[joint] ? mpz_addmul : mpz_mul)(chance, drawn, factor);
+        else if (visit->listed[joint])
             mpz_add(chance, chance, drawn);
+        else
+            mpz_set(chance, drawn);
+        if (!visit->listed[joint])
+            visit->joints[visit->joint_count++] = (uint32_t)joint;
+        visit->listed[joint] = true;
     }
 }
 
@@ -160,9 +172,9 @@ void ceq_visit_reward(ceq_visit *visit, const ceq_problem *problem, size_t step,
     size_t row = ceq_shape_row(problem->agent->rewards[j].shape, step, visit->node->state);
     const ceq_scaled_row *rewards = &problem->exact->rewards[j].rows[row];
     mpz_set_ui(visit->earned, 0);
-    for (size_t joint = 0; joint < problem->game->joint_actions; joint++)
-        if (mpz_sgn(visit->chance[joint]))
-            mpz_addmul(visit->earned, visit->chance[joint], rewards->numerators[joint]);
+    for (size_t i = 0; i < visit->joint_count; i++)
+        mpz_addmul(visit->earned, visit->chance[visit->joints[i]],
+                   rewards->numerators[visit->joints[i]]);
     mpz_mul(visit->earned, visit->earned, rewards->denominator);
     if (visit->transitions)
         mpz_mul(visit->earned, visit->earned, visit->transitions->denominator);

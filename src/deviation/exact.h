@@ -38,8 +38,11 @@ typedef struct {
     mpz_t *play;
     const size_t *first;               /* see ceq_moves */
     const ceq_scaled_row *transitions; /* NULL at the last step */
-    mpz_t *chance;                     /* of each joint action, over the play's denominator */
-    mpz_t cofactor;                    /* the step's growth over this node's denominator */
+    mpz_t *chance;    /* of each listed joint action, over the play's denominator */
+    uint32_t *joints; /* that are listed; the others have no chance */
+    size_t joint_count;
+    bool *listed;
+    mpz_t cofactor; /* the step's growth over this node's denominator */
     mpz_t earned;
 } ceq_visit;
 
@@ -52,7 +55,7 @@ void ceq_visit_node(ceq_visit *visit, const ceq_problem *problem, size_t step, s
 /* Adds the chances of playing `played` when told `told`, times `factor` unless that is NULL. */
 void ceq_visit_play(ceq_visit *visit, const ceq_problem *problem, size_t told, size_t played,
                     mpz_srcptr factor);
-void ceq_visit_forget(ceq_visit *visit, const ceq_problem *problem);
+void ceq_visit_forget(ceq_visit *visit);
 
 /* Sets `earned` to the expected reward j, over the node's denominator times the reward's. */
 void ceq_visit_reward(ceq_visit *visit, const ceq_problem *problem, size_t step, size_t j);

@@ -50,10 +50,10 @@ static void expected_values(mpz_t *values, const backward *pass, workspace *spac
         ceq_visit_reward(visit, problem, pass->step, j);
         mpz_mul(values[j], pass->denominator, visit->earned);
     }
-    for (size_t joint = 0; visit->first && joint < problem->game->joint_actions; joint++) {
-        mpz_t *ahead = mpz_sgn(visit->chance[joint]) ? value_ahead(pass, space, joint) : NULL;
-        for (size_t j = 0; ahead && j < problem->width; j++)
-            mpz_addmul(values[j], ahead[j], visit->chance[joint]);
+    for (size_t i = 0; visit->first && i < visit->joint_count; i++) {
+        mpz_t *ahead = value_ahead(pass, space, visit->joints[i]);
+        for (size_t j = 0; j < problem->width; j++)
+            mpz_addmul(values[j], ahead[j], visit->chance[visit->joints[i]]);
     }
 }
 
@@ -66,7 +66,7 @@ static void compare_actions(const backward *pass, workspace *space, size_t told,
     ceq_visit_play(&space->visit, problem, told, played, NULL);
     ceq_visit_play(&space->visit, problem, told, other, space->price);
     expected_values(space->difference, pass, space);
-    ceq_visit_forget(&space->visit, problem);
+    ceq_visit_forget(&space->visit);
     mpz_set_ui(space->price, 0);
     for (size_t j = 0; j < problem->width; j++)
         mpz_addmul(space->price, pass->weights[j], space->difference[j]);
@@ -129,9 +129,9 @@ static void solve_piece(void *context, size_t piece)
     const backward *pass = context;
     const ceq_problem *problem = pass->problem;
     workspace *space = pass->spaces[piece];
-    size_t begin, end;
+    size_t begin, end, period = 1 + 4096 / (problem->actions * problem->game->joint_actions);
     ceq_piece_of_step(&begin, &end, problem, pass->step, piece, pass->pieces);
-    for (size_t node = begin; node < end && (node % 256 || !ceq_stopped(problem->run, NULL));
+    for (size_t node = begin; node < end && (node % period || !ceq_stopped(problem->run, NULL));
          node++) {
         ceq_choice *choices = pass->choices + node * problem->actions;
         ceq_visit_node(&space->visit, problem, pass->step, node);

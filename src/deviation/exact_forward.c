@@ -44,9 +44,8 @@ static void spread(forward *pass, size_t step, size_t node, mpz_t mass)
         mpz_addmul(pass->totals[j], mass, visit->earned);
     }
     const size_t *first = visit->first;
-    for (size_t joint = 0; first && joint < problem->game->joint_actions; joint++) {
-        if (!mpz_sgn(visit->chance[joint]))
-            continue;
+    for (size_t k = 0; first && k < visit->joint_count; k++) {
+        size_t joint = visit->joints[k];
         mpz_mul(pass->flow, mass, visit->chance[joint]);
         for (size_t i = first[joint] - first[0]; i < first[joint + 1] - first[0]; i++)
             mpz_addmul(pass->next[visit->node->child[i]], pass->flow,

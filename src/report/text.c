@@ -25,14 +25,14 @@ const char *ceq_format(ceq_arena *arena, const char *format, ...)
 const char *ceq_decimal(ceq_arena *arena, mpq_srcptr value, int digits, int direction)
 {
     MPFR_DECL_INIT(binary, 256);
-    size_t size = (size_t)digits + 32;
+    size_t size = (size_t)digits + 64;
     char *text = CEQ_TAKE(arena, char, size);
     mpfr_set_q(binary, value, MPFR_RNDN);
     if (direction && mpq_sgn(value)) { /* round in decimal, so that 1e-40 stays 1e-40 */
         mpq_t rounded;
         mpq_init(rounded);
         mpfr_exp_t exponent;
-        mpfr_get_str(text, &exponent, 10, (size_t)digits, binary, MPFR_RNDA);
+        mpfr_get_str(text, &exponent, 10, 60, binary, MPFR_RNDN);
         ceq_round(rounded, value, 10, exponent - digits, direction);
         mpfr_set_q(binary, rounded, MPFR_RNDN);
         mpq_clear(rounded);

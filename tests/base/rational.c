@@ -86,6 +86,8 @@ Test(rational, decimals_round_the_way_that_is_asked)
     cr_assert_str_eq(ceq_decimal(&test_arena, number("-1/3"), 3, -1), "-0.334");
     cr_assert_str_eq(ceq_decimal(&test_arena, number("1e-400"), 9, 1), "1e-400");
     cr_assert_str_eq(ceq_decimal(&test_arena, number("0.6"), 9, -1), "0.6");
+    cr_assert_str_eq(ceq_decimal(&test_arena, number("0.99999999999"), 6, -1), "0.999999");
+    cr_assert_str_eq(ceq_decimal(&test_arena, number("0.095"), 1, -1), "0.09");
     char *text = ceq_exact_decimal(number("-1/80"));
     cr_assert_str_eq(text, "-0.0125");
     ceq_free(text);

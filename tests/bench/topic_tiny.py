@@ -3,7 +3,17 @@
 from measure import Bench, duration, row, table, times
 from solvers import Problem, require_solvers
 
-FAMILIES = ["garnet", "counts", "decimals", "varying", "memory", "trio", "quartet", "queue", "gridworld"]
+FAMILIES = [
+    "garnet",
+    "counts",
+    "decimals",
+    "varying",
+    "memory",
+    "trio",
+    "quartet",
+    "queue",
+    "gridworld",
+]
 SIZES = [(1, 1), (2, 2), (4, 3)]
 
 

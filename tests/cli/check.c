@@ -102,7 +102,9 @@ Test(cli, bad_usage_exits_2)
                                          "check $C --snap 1",
                                          "check $C --cert -",
                                          "check $C --enclose --engine glpk",
-                                         "convert $C -o out.xls"};
+                                         "convert $C -o out.xls",
+                                         "check $C --deviation out.npz",
+                                         "generate queue -o out.lp"};
     for (size_t i = 0; i < COUNT(usages); i++) {
         shell_result result = shell_exits(2, "C=cases/chicken.yaml; certeq %s", usages[i]);
         cr_assert(!*result.out && *result.err, "%s", usages[i]);

@@ -9,6 +9,7 @@ static int run(cli_arguments *arguments)
         .engine =
             (ceq_engine)cli_choice(arguments, "engine", (const char *[]){"columns", "glpk", NULL}),
         .enclose = cli_text(arguments, "enclose")};
+    ceq_syntax syntax = cli_syntax(cli_text(arguments, "deviation"));
     ceq_instance *instance = cli_read_instance(arguments);
     cli_output *certificate = cli_open_beside_report(arguments, "cert");
     cli_output *deviation = cli_open_beside_report(arguments, "deviation");
@@ -23,8 +24,7 @@ static int run(cli_arguments *arguments)
     if (finished && deviation) {
         options.control = cli_control(arguments);
         ceq_check_set_control(result, &options.control);
-        finished = ceq_check_write_deviation(cli_stream(deviation), result,
-                                             cli_syntax(cli_text(arguments, "deviation")), &error);
+        finished = ceq_check_write_deviation(cli_stream(deviation), result, syntax, &error);
         cli_work_done();
     }
     if (finished && certificate)

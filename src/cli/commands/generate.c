@@ -14,17 +14,14 @@ static int run(cli_arguments *arguments)
                                     .constraints = cli_count(arguments, "constraints", 0, 0),
                                     .unconstrained = !cli_count(arguments, "constraints", 0, 1)};
     const char *path = cli_text(arguments, "output");
-    if (cli_has_extension(path, ".lp") || cli_has_extension(path, ".nfg") ||
-        cli_has_extension(path, ".npz"))
-        cli_refuse("%s: generate writes .json or .yaml; certeq convert makes other formats of that",
-                   path);
+    ceq_syntax syntax = cli_syntax(path);
     cli_start_clock(arguments);
     cli_output *output = cli_open(path);
     ceq_error error;
     ceq_instance *instance = ceq_generate(arguments->operands[0], &options, &error);
     if (!instance)
         cli_fail(&error);
-    ceq_instance_write(cli_stream(output), instance, cli_syntax(path));
+    ceq_instance_write(cli_stream(output), instance, syntax);
     cli_commit(output);
     ceq_instance_free(instance);
     return EXIT_YES;
