@@ -10,4 +10,7 @@
 int cli_report_run(const cli_arguments *arguments, ceq_audit_result *result, ceq_instance *instance,
                    cli_output *plot, const ceq_error *error);
 
+/* Opens the file of --trace, which is given. It must not be that of the option `output`. */
+FILE *cli_open_trace(const cli_arguments *arguments, const char *output);
+
 #endif

@@ -117,7 +117,7 @@ bool cli_has_extension(const char *path, const char *extension)
 ceq_syntax cli_syntax(const char *path)
 {
     if (path && (ceq_format_of(path) != CEQ_DOCUMENT || cli_has_extension(path, ".lp")))
-        cli_refuse("%s: this output is a document; name a .json or .yaml file, and certeq convert "
+        cli_refuse("%s: this output is a document; name a .yaml or .json file, and certeq convert "
                    "can make other formats of it",
                    path);
     return cli_has_extension(path, ".json") ? CEQ_JSON : CEQ_YAML;

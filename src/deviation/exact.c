@@ -129,8 +129,11 @@ void ceq_visit_clear(ceq_visit *visit, const ceq_problem *problem)
 
 void ceq_visit_forget(ceq_visit *visit)
 {
-    while (visit->joint_count)
-        visit->listed[visit->joints[--visit->joint_count]] = false;
+    while (visit->joint_count) {
+        size_t joint = visit->joints[--visit->joint_count];
+        visit->listed[joint] = false;
+        mpz_set_ui(visit->chance[joint], 0);
+    }
 }
 
 void ceq_visit_node(ceq_visit *visit, const ceq_problem *problem, size_t step, size_t node)
@@ -156,11 +159,9 @@ void ceq_visit_play(ceq_visit *visit, const ceq_problem *problem, size_t told, s
         if (!mpz_sgn(drawn))
             continue;
         if (factor)
-            (visit->listed[joint] ? mpz_addmul : mpz_mul)(chance, drawn, factor);
-        else if (visit->listed[joint])
-            mpz_add(chance, chance, drawn);
+            mpz_addmul(chance, drawn, factor);
         else
-            mpz_set(chance, drawn);
+            mpz_add(chance, chance, drawn);
         if (!visit->listed[joint])
             visit->joints[visit->joint_count++] = (uint32_t)joint;
         visit->listed[joint] = true;

@@ -38,8 +38,8 @@ typedef struct {
     mpz_t *play;
     const size_t *first;               /* see ceq_moves */
     const ceq_scaled_row *transitions; /* NULL at the last step */
-    mpz_t *chance;    /* of each listed joint action, over the play's denominator */
-    uint32_t *joints; /* that are listed; the others have no chance */
+    mpz_t *chance;                     /* of each joint action, over the play's denominator */
+    uint32_t *joints;                  /* that are listed; the others' chances are 0 */
     size_t joint_count;
     bool *listed;
     mpz_t cofactor; /* the step's growth over this node's denominator */

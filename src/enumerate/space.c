@@ -204,7 +204,7 @@ static void fill_decision(ceq_space *space, tabulator *work, size_t step, size_t
     size_t actions = space->problem->actions, best = 0;
     mp_limb_t *moves = space->moves + (ceq_moves_at(space, node, told) - space->moves);
     for (size_t played = 0; played < actions; played++) {
-        ceq_visit_forget(&space->visit, space->problem);
+        ceq_visit_forget(&space->visit);
         ceq_visit_play(&space->visit, space->problem, told, played, NULL);
         fill_move(moves + played * space->vector_limbs, work->prices[played], space, work, step);
         best = mpz_cmp(work->prices[played], work->prices[best]) < 0 ? played : best;

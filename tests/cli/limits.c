@@ -1,15 +1,12 @@
 /* Input past a limit, and a machine that runs out of memory, disk or readers. */
 #include "tests/support/harness.h"
 
-#include <stdlib.h>
-
 SUITE(limits);
 
-/* Sanitizers and Valgrind reserve more address space than any cap allows. */
+/* Sanitizers reserve more address space than any cap allows. */
 static bool can_cap_memory(void)
 {
-    return !getenv("CERTEQ_TEST_UNDER_VALGRIND") &&
-           !shell("ulimit -v 1048576; certeq --version").status;
+    return !shell("ulimit -v 1048576; certeq --version").status;
 }
 
 static const char *repeated(const char *text, size_t count)

@@ -26,21 +26,19 @@ int cli_report_run(const cli_arguments *arguments, ceq_audit_result *result, ceq
                                             : EXIT_YES;
 }
 
-static FILE *open_trace(const cli_arguments *arguments, const char *path)
+FILE *cli_open_trace(const cli_arguments *arguments, const char *output)
 {
-    if (!path)
-        cli_refuse("audit needs a run to judge; name it with --trace IN");
+    const char *path = cli_text(arguments, "trace"), *written = cli_text(arguments, output);
     FILE *trace = strcmp(path, "-") ? fopen(path, "rb") : stdin;
     if (!trace)
         cli_refuse("%s: cannot open it: %s", path, strerror(errno));
     for (size_t i = 0; trace == stdin && i < arguments->operand_count; i++)
         if (!strcmp(arguments->operands[i], "-"))
             cli_refuse("--trace: standard input already holds the game; name a file");
-    const char *plot = cli_text(arguments, "svg");
     struct stat in, out;
-    if (plot && !fstat(fileno(trace), &in) && !stat(plot, &out) && S_ISREG(in.st_mode) &&
+    if (written && !fstat(fileno(trace), &in) && !stat(written, &out) && S_ISREG(in.st_mode) &&
         in.st_dev == out.st_dev && in.st_ino == out.st_ino)
-        cli_refuse("--svg: this command already uses %s; name another file", plot);
+        cli_refuse("--%s: this command already uses %s; name another file", output, written);
     return trace;
 }
 
@@ -50,7 +48,9 @@ static int run(cli_arguments *arguments)
                                  .eps = cli_number(arguments, "eps")};
     const char *path = cli_text(arguments, "trace");
     cli_start_clock(arguments);
-    FILE *trace = open_trace(arguments, path);
+    if (!path)
+        cli_refuse("audit needs a run to judge; name it with --trace IN");
+    FILE *trace = cli_open_trace(arguments, "svg");
     ceq_instance *instance = cli_read_instance(arguments);
     cli_output *plot = cli_open_beside_report(arguments, "svg");
     ceq_error error;

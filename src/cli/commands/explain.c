@@ -1,10 +1,8 @@
 #include "certeq/explain.h"
-#include "cli/cli.h"
+#include "cli/audit.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef enum { HTML, MARKDOWN, LATEX } format;
 
@@ -31,13 +29,7 @@ static ceq_audit_result *audit(cli_arguments *arguments, const ceq_instance *ins
                    options.step ? "step" : "run-eps");
     if (!path)
         return NULL;
-    FILE *trace = strcmp(path, "-") ? fopen(path, "rb") : stdin;
-    if (!trace)
-        cli_refuse("%s: cannot open it: %s", path, strerror(errno));
-    struct stat in, out;
-    if (!fstat(fileno(trace), &in) && !stat(cli_text(arguments, "output"), &out) &&
-        S_ISREG(in.st_mode) && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
-        cli_refuse("-o: this command already uses %s; name another file", path);
+    FILE *trace = cli_open_trace(arguments, "output");
     ceq_error error;
     options.control = cli_control(arguments);
     ceq_audit_result *result =

@@ -10,9 +10,7 @@ static void refuse_options(const cli_arguments *arguments, const char *const *na
 
 static cli_output *open_policy(cli_arguments *arguments)
 {
-    const char *path = cli_text(arguments, "output");
-    if (path && ceq_format_of(path) != CEQ_DOCUMENT)
-        cli_refuse("--output: a policy is a document; name a .yaml or .json file");
+    cli_syntax(cli_text(arguments, "output")); /* refuses another format before the work */
     return cli_open_beside_report(arguments, "output");
 }
 
