@@ -1,7 +1,7 @@
 /* Reads a case's `expect`, runs each command that it needs once, and compares. */
 #include "cases/case.h"
 
-#include "report/text.h"
+#include "phrases/text.h"
 #include "support/buffer.h"
 
 #include <string.h>

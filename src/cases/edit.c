@@ -1,6 +1,6 @@
 #include "cases/edit.h"
 
-#include "report/text.h"
+#include "phrases/text.h"
 #include "support/buffer.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Finds the cases under some paths, and runs them. */
 #include "cases/expect.h"
-#include "report/text.h"
+#include "phrases/text.h"
 #include "support/run.h"
 
 #include <dirent.h>

@@ -2,7 +2,7 @@
  * before it is saved, and all its other keys must be what they were. */
 #include "cases/edit.h"
 #include "cases/expect.h"
-#include "report/text.h"
+#include "phrases/text.h"
 #include "support/buffer.h"
 
 #include <errno.h>

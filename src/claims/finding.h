@@ -3,8 +3,8 @@
 #define CEQ_CLAIMS_FINDING_H
 
 #include "claims/facts.h"
-#include "report/text.h"
-#include "report/vectors.h"
+#include "phrases/text.h"
+#include "phrases/vectors.h"
 
 /* A claim in the making. It lives in the arena of its facts. */
 typedef struct {

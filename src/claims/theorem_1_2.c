@@ -1,7 +1,7 @@
 /* Theorem 1, item 2: with constraints, a policy may resist every feasible deterministic
  * modification and still not be an equilibrium. It says that such an instance exists. */
 #include "claims/finding.h"
-#include "report/deviation_text.h"
+#include "phrases/deviation_text.h"
 
 static const char *sentence(ceq_facts *facts, const char *before, const char *after)
 {

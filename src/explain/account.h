@@ -6,7 +6,7 @@
 #define CEQ_EXPLAIN_ACCOUNT_H
 
 #include "certeq/explain.h"
-#include "report/text.h"
+#include "phrases/text.h"
 
 /* A span starts and ends with the byte CEQ_FIRST_MARK + its kind. */
 enum { CEQ_STRONG, CEQ_NAME, CEQ_CODE, CEQ_MATH, CEQ_SPAN_KINDS, CEQ_FIRST_MARK = 0xFC };

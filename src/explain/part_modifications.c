@@ -2,7 +2,7 @@
 #include "deviation/exact.h"
 #include "deviation/variants.h"
 #include "explain/study.h"
-#include "report/deviation_text.h"
+#include "phrases/deviation_text.h"
 #include "support/buffer.h"
 #include "support/numbers.h"
 

@@ -1,6 +1,6 @@
 /* Figures, names and claims, as an account words them. */
 #include "explain/study.h"
-#include "report/deviation_text.h"
+#include "phrases/deviation_text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
  * share out the probability of its node. With one step they are divided by that probability. */
 #include "base/text.h"
 #include "deviation/exact.h"
+#include "phrases/deviation_text.h"
+#include "phrases/text.h"
 #include "region/region.h"
-#include "report/deviation_text.h"
-#include "report/text.h"
 #include "support/numbers.h"
 
 #include <math.h>

@@ -3,9 +3,9 @@
  * then cut the feasible part out of it. */
 #include "deviation/exact.h"
 #include "deviation/witness.h"
+#include "phrases/vectors.h"
 #include "region/mesh.h"
 #include "region/region.h"
-#include "report/vectors.h"
 #include "support/numbers.h"
 
 typedef struct {

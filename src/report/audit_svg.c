@@ -1,6 +1,6 @@
 /* A run of Algorithm 1 against t: a row of three plots for each agent. */
+#include "phrases/text.h"
 #include "report/svg.h"
-#include "report/text.h"
 #include "solve/tally.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #define CEQ_REPORT_CHECK_H
 
 #include "deviation/check.h"
-#include "report/text.h"
+#include "phrases/text.h"
 
 /* Into an open map: `key` if the figure is exact, else `key`_range if anything is known. */
 void ceq_write_range(ceq_writer *writer, const char *key, const ceq_range *range);

@@ -1,6 +1,6 @@
 /* The report of a check, for a person. */
+#include "phrases/deviation_text.h"
 #include "report/check.h"
-#include "report/deviation_text.h"
 
 typedef struct {
     FILE *out;

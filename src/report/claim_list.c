@@ -1,7 +1,7 @@
 #include "deviation/witness.h"
+#include "phrases/deviation_text.h"
+#include "phrases/text.h"
 #include "report/claims.h"
-#include "report/deviation_text.h"
-#include "report/text.h"
 
 void ceq_write_claim_figure(ceq_writer *writer, const ceq_claim_figure *figure)
 {

@@ -1,9 +1,9 @@
 /* The reports of `certeq claims`. */
 #include "report/claims.h"
 
+#include "phrases/deviation_text.h"
+#include "phrases/vectors.h"
 #include "report/check.h"
-#include "report/deviation_text.h"
-#include "report/vectors.h"
 
 static void write_agent(ceq_writer *writer, const ceq_agent_figures *agent)
 {

@@ -1,8 +1,8 @@
 /* The reports of an enumeration. */
 #include "enumerate/enumerate.h"
+#include "phrases/deviation_text.h"
+#include "phrases/vectors.h"
 #include "report/check.h"
-#include "report/deviation_text.h"
-#include "report/vectors.h"
 
 enum { SHOWN_POINTS = 100, SHOWN_DIGITS = 15 };
 

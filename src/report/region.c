@@ -1,8 +1,8 @@
 /* The reports of `certeq region`. */
 #include "certeq/region.h"
+#include "phrases/deviation_text.h"
+#include "phrases/vectors.h"
 #include "report/check.h"
-#include "report/deviation_text.h"
-#include "report/vectors.h"
 
 enum { SHOWN_ROWS = CEQ_REGION_SHOWN_ROWS };
 

@@ -1,11 +1,11 @@
 /* A region's shadow on the plane of two coordinates. */
 #include "certeq/enumerate.h"
 #include "formats/instance.h"
+#include "phrases/deviation_text.h"
+#include "phrases/text.h"
+#include "phrases/vectors.h"
 #include "region/polytope.h"
-#include "report/deviation_text.h"
 #include "report/svg.h"
-#include "report/text.h"
-#include "report/vectors.h"
 
 #include <math.h>
 #include <string.h>

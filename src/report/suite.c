@@ -1,8 +1,8 @@
 /* The outcome of regression cases, as TAP and as JUnit XML. */
 #include "base/text.h"
 #include "certeq/cases.h"
+#include "phrases/text.h"
 #include "report/markup.h"
-#include "report/text.h"
 
 #include <string.h>
 

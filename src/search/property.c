@@ -1,6 +1,6 @@
 /* The named properties, each of which is an expression. */
 #include "model/reader.h"
-#include "report/text.h"
+#include "phrases/text.h"
 #include "search/expression.h"
 #include "support/numbers.h"
 

@@ -1,7 +1,7 @@
 /* Tries the instances of a sequence in rounds, on several threads. The first in the sequence that
  * has the property is the one found, whichever thread comes to which first. */
 #include "cases/case.h"
-#include "report/text.h"
+#include "phrases/text.h"
 #include "search/draw.h"
 #include "search/shrink.h"
 

@@ -1,5 +1,5 @@
 /* Theorem 3 and Corollary 5.1 on a finished run. */
-#include "report/text.h"
+#include "phrases/text.h"
 #include "solve/judge.h"
 #include "support/numbers.h"
 #include "support/tables.h"

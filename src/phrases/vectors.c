@@ -1,7 +1,7 @@
-#include "report/vectors.h"
+#include "phrases/vectors.h"
 
-#include "report/deviation_text.h"
-#include "report/text.h"
+#include "phrases/deviation_text.h"
+#include "phrases/text.h"
 
 #include <string.h>
 

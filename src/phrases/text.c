@@ -1,4 +1,4 @@
-#include "report/text.h"
+#include "phrases/text.h"
 
 #include "support/numbers.h"
 

@@ -1,6 +1,6 @@
-#include "report/deviation_text.h"
+#include "phrases/deviation_text.h"
 
-#include "report/text.h"
+#include "phrases/text.h"
 #include "support/numbers.h"
 
 #include <string.h>
