@@ -5,7 +5,7 @@
 
 #include "certeq/certeq.h"
 #include "model/tree.h"
-#include "report/text.h"
+#include "phrases/text.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
