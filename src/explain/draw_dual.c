@@ -26,9 +26,8 @@ static void draw_box(ceq_study *study, ceq_plot *plot, double right)
     double end = ceq_plottable(side), low = plot->y.low, high = low + (plot->y.high - low) / 40;
     bool fits = end <= right;
     end = fits ? end : plot->x.high;
-    const char *legend =
-        ceq_format(study->arena, "the box Λ, from 0 to %s%s", ceq_decimal(study->arena, side, 4, 0),
-                   fits ? "" : " (cut off)");
+    const char *legend = ceq_format(study->arena, "box Λ = [0, %s]%s",
+                                    ceq_decimal(study->arena, side, 4, 0), fits ? "" : ", cut off");
     ceq_plot_polygon(plot, (ceq_xy[]){{0, low}, {end, low}, {end, high}, {0, high}}, 4,
                      (ceq_pen){.legend = legend, .colour = CEQ_PURPLE});
 }
@@ -55,10 +54,9 @@ void ceq_draw_dual(ceq_study *study)
     ceq_plot_line(
         &plot, NULL, 0,
         (ceq_pen){.legend = "L of one best response", .colour = CEQ_ORANGE, .dashed = true});
-    ceq_plot_points(&plot, &least, 1,
-                    (ceq_pen){.legend = "minimum: the best feasible value",
-                              .colour = CEQ_GREEN,
-                              .marker = CEQ_DIAMOND});
+    ceq_plot_points(
+        &plot, &least, 1,
+        (ceq_pen){.legend = "minimum: the best value", .colour = CEQ_GREEN, .marker = CEQ_DIAMOND});
     if (study->figures->lambda_box)
         draw_box(study, &plot, last.x);
     for (size_t i = 0; i < dual->count; i++) {

@@ -1,18 +1,14 @@
 /* Where a modification leads, as a graph of steps and states. A game without both gets the graph
  * from what is told to what is played. Flows are doubles, for display only. */
 #include "explain/study.h"
-#include "report/markup.h"
+#include "report/svg.h"
 #include "support/buffer.h"
 
 #include <float.h>
 #include <math.h>
 
 enum { COLUMNS = 6, ROWS = 6, CROWDED_COLUMNS = 3 };
-enum { WIDTH = 680, LEFT = 150, RIGHT = 640, TOP = 56, ROW_HEIGHT = 58, RADIUS = 22 };
-
-static const char STYLE[] = "<style>.ceq-plot{color:#1f2328}.ceq-plot .paper{fill:#fff}"
-                            "@media (prefers-color-scheme:dark){.ceq-plot{color:#e6edf3}"
-                            ".ceq-plot .paper{fill:#14181d}}</style>\n";
+enum { LEFT = 190, RIGHT = CEQ_SVG_WIDTH - 40, TOP = 56, ROW_HEIGHT = 58, RADIUS = 22 };
 
 typedef struct {
     const char *title, *column_names[COLUMNS], *row_names[ROWS];
@@ -35,10 +31,7 @@ static double row_y(size_t row)
 
 static void put_label(FILE *out, double x, double y, const char *anchor, const char *text)
 {
-    fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\" fill=\"currentColor\">", x, y + 4,
-            anchor);
-    ceq_put_markup(out, text);
-    fputs("</text>\n", out);
+    ceq_svg_text(out, (ceq_xy){x, y + 4}, anchor, "", text);
 }
 
 static void put_edge(FILE *out, double x, double y, double across, double down, double flow,
@@ -48,8 +41,8 @@ static void put_edge(FILE *out, double x, double y, double across, double down, 
         fprintf(out,
                 "<path d=\"M%.1f %.1fl%.1f %.1f\" fill=\"none\" stroke=\"%s\" "
                 "stroke-width=\"%.1f\" opacity=\".8\"%s/>\n",
-                x, y, across, down, changed ? "#d9820b" : "#2f81d8", 0.8 + 4 * flow,
-                changed ? " stroke-dasharray=\"7 3\"" : "");
+                x, y, across, down, ceq_svg_colours[changed ? CEQ_ORANGE : CEQ_BLUE],
+                0.8 + 4 * flow, changed ? " stroke-dasharray=\"7 3\"" : "");
 }
 
 static void put_node(FILE *out, ceq_arena *arena, const layers *graph, size_t column, size_t row)
@@ -75,12 +68,7 @@ static const char *render(ceq_arena *arena, const layers *graph)
     ceq_buffer buffer;
     FILE *out = ceq_buffer_open(&buffer);
     double legend = row_y(graph->rows) - 10;
-    fprintf(out,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"ceq-plot\" role=\"img\" "
-            "width=\"%d\" height=\"%.0f\" viewBox=\"0 0 %d %.0f\" font-family=\"sans-serif\" "
-            "font-size=\"12\">\n<title>%s</title>\n%s"
-            "<rect class=\"paper\" width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
-            WIDTH, legend + 20, WIDTH, legend + 20, graph->title, STYLE);
+    ceq_svg_begin(out, graph->title, (size_t)legend + 20);
     for (size_t row = 0; row < graph->rows; row++)
         put_label(out, column_x(graph, 0) - RADIUS - 12, row_y(row), "end",
                   ceq_clip(arena, graph->row_names[row], 16));
@@ -90,8 +78,8 @@ static const char *render(ceq_arena *arena, const layers *graph)
             put_node(out, arena, graph, column, row);
     }
     for (int changed = 0; changed < 2; changed++) {
-        put_edge(out, 240 + 170 * changed, legend, 27, 0, 0.3, changed);
-        put_label(out, 275 + 170 * changed, legend, "start", changed ? "disobeys" : "obeys");
+        put_edge(out, 280 + 170 * changed, legend, 27, 0, 0.3, changed);
+        put_label(out, 315 + 170 * changed, legend, "start", changed ? "disobeys" : "obeys");
     }
     fputs("</svg>\n", out);
     return ceq_buffer_close(&buffer, arena);

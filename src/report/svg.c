@@ -5,19 +5,39 @@
 #include <math.h>
 
 /* The picture's width, the frame's edges, and the legend's grid, in pixels. */
-enum { WIDTH = 680, LEFT = 84, RIGHT = 656, TOP = 44, BOTTOM = 404 };
+enum { WIDTH = CEQ_SVG_WIDTH, LEFT = 84, RIGHT = 656, TOP = 44, BOTTOM = 404 };
 enum { LEGEND_TOP = 474, LEGEND_ROW = 22, LEGEND_COLUMN = 300, LEGEND_COLUMNS = 2 };
 
 /* A label's size, with a generous guess at the reader's font. */
 enum { LABEL_HEIGHT = 14 };
 static const double LETTER_WIDTH = 6.8;
 
-static const char *const COLOURS[] = {"currentColor", "#2f81d8", "#1f9d6b",
-                                      "#d9820b",      "#e0485a", "#9a6be0"};
+const char *const ceq_svg_colours[] = {"currentColor", "#2f81d8", "#1f9d6b",
+                                       "#d9820b",      "#e0485a", "#9a6be0"};
 
-static const char STYLE[] = "<style>.ceq-plot{color:#1f2328}.ceq-plot .paper{fill:#fff}"
-                            "@media (prefers-color-scheme:dark){.ceq-plot{color:#e6edf3}"
-                            ".ceq-plot .paper{fill:#14181d}}</style>\n";
+void ceq_svg_begin(FILE *out, const char *title, size_t height)
+{
+    fprintf(out,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"ceq-plot\" role=\"img\" "
+            "width=\"%d\" height=\"%zu\" viewBox=\"0 0 %d %zu\" font-family=\"sans-serif\" "
+            "font-size=\"12\">\n<title>",
+            WIDTH, height, WIDTH, height);
+    ceq_put_markup(out, title);
+    fprintf(out,
+            "</title>\n<style>.ceq-plot{color:#1f2328}.ceq-plot .paper{fill:#fff}"
+            "@media (prefers-color-scheme:dark){.ceq-plot{color:#e6edf3}"
+            ".ceq-plot .paper{fill:#14181d}}</style>\n"
+            "<rect class=\"paper\" width=\"%d\" height=\"%zu\" fill=\"#fff\"/>\n",
+            WIDTH, height);
+}
+
+void ceq_svg_text(FILE *out, ceq_xy at, const char *anchor, const char *more, const char *text)
+{
+    fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\" fill=\"currentColor\"%s>", at.x,
+            at.y, anchor, more);
+    ceq_put_markup(out, text);
+    fputs("</text>\n", out);
+}
 
 static double warp(const ceq_axis *axis, double value)
 {
@@ -78,14 +98,6 @@ static void ink_segment(ceq_plot *plot, ceq_xy from, ceq_xy to)
     }
 }
 
-static void put_text(FILE *out, ceq_xy at, const char *anchor, const char *more, const char *text)
-{
-    fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\" fill=\"currentColor\"%s>", at.x,
-            at.y, anchor, more);
-    ceq_put_markup(out, text);
-    fputs("</text>\n", out);
-}
-
 /* Ticks are 1, 2 or 5 times a power of ten apart. */
 static void put_ticks(FILE *out, const ceq_axis *axis, bool upright)
 {
@@ -102,8 +114,8 @@ static void put_ticks(FILE *out, const ceq_axis *axis, bool upright)
         ceq_xy start = upright ? (ceq_xy){LEFT, at} : (ceq_xy){at, TOP};
         fprintf(out, "<path d=\"M%.1f %.1f%c%d\" stroke=\"currentColor\" opacity=\".13\"/>\n",
                 start.x, start.y, upright ? 'H' : 'V', upright ? RIGHT : BOTTOM);
-        put_text(out, upright ? (ceq_xy){LEFT - 7, at + 4} : (ceq_xy){at, BOTTOM + 18},
-                 upright ? "end" : "middle", "", text);
+        ceq_svg_text(out, upright ? (ceq_xy){LEFT - 7, at + 4} : (ceq_xy){at, BOTTOM + 18},
+                     upright ? "end" : "middle", "", text);
     }
 }
 
@@ -113,26 +125,18 @@ ceq_plot ceq_plot_begin(FILE *out, const char *title, ceq_axis x, ceq_axis y, si
                      .x = widen(x),
                      .y = widen(y),
                      .legend_rows = (legend_size + 1) / LEGEND_COLUMNS};
-    size_t height = LEGEND_TOP + plot.legend_rows * LEGEND_ROW;
-    fprintf(out,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"ceq-plot\" role=\"img\" "
-            "width=\"%d\" height=\"%zu\" viewBox=\"0 0 %d %zu\" font-family=\"sans-serif\" "
-            "font-size=\"12\">\n<title>",
-            WIDTH, height, WIDTH, height);
-    ceq_put_markup(out, title);
-    fprintf(out, "</title>\n%s<rect class=\"paper\" width=\"%d\" height=\"%zu\" fill=\"#fff\"/>\n",
-            STYLE, WIDTH, height);
-    put_text(out, (ceq_xy){LEFT, TOP - 16}, "start", " font-size=\"15\" font-weight=\"bold\"",
-             title);
+    ceq_svg_begin(out, title, LEGEND_TOP + plot.legend_rows * LEGEND_ROW);
+    ceq_svg_text(out, (ceq_xy){LEFT, TOP - 16}, "start", " font-size=\"15\" font-weight=\"bold\"",
+                 title);
     put_ticks(out, &plot.x, false);
     put_ticks(out, &plot.y, true);
     fprintf(out,
             "<path d=\"M%d %dV%dH%d\" fill=\"none\" stroke=\"currentColor\" opacity=\".6\"/>\n",
             LEFT, TOP, BOTTOM, RIGHT);
-    put_text(out, (ceq_xy){(LEFT + RIGHT) / 2.0, BOTTOM + 40}, "middle", " font-size=\"13\"",
-             x.label);
-    put_text(out, (ceq_xy){-(TOP + BOTTOM) / 2.0, 20}, "middle",
-             " font-size=\"13\" transform=\"rotate(-90)\"", y.label);
+    ceq_svg_text(out, (ceq_xy){(LEFT + RIGHT) / 2.0, BOTTOM + 40}, "middle", " font-size=\"13\"",
+                 x.label);
+    ceq_svg_text(out, (ceq_xy){-(TOP + BOTTOM) / 2.0, 20}, "middle",
+                 " font-size=\"13\" transform=\"rotate(-90)\"", y.label);
     return plot;
 }
 
@@ -149,7 +153,7 @@ static bool add_entry(ceq_xy *sample, ceq_plot *plot, ceq_pen pen)
     size_t column = plot->entries / plot->legend_rows, row = plot->entries++ % plot->legend_rows;
     *sample = (ceq_xy){(double)(LEFT + 10 + column * LEGEND_COLUMN),
                        (double)(LEGEND_TOP + row * LEGEND_ROW)};
-    put_text(plot->out, (ceq_xy){sample->x + 18, sample->y + 4}, "start", "", pen.legend);
+    ceq_svg_text(plot->out, (ceq_xy){sample->x + 18, sample->y + 4}, "start", "", pen.legend);
     return true;
 }
 
@@ -166,7 +170,7 @@ static void put_path(ceq_plot *plot, const ceq_xy *points, size_t count, ceq_pen
     char paint[200];
     snprintf(paint, sizeof paint,
              " fill=\"%s\" fill-opacity=\".2\" stroke=\"%s\" stroke-linejoin=\"round\"%s",
-             filled ? COLOURS[pen.colour] : "none", COLOURS[pen.colour],
+             filled ? ceq_svg_colours[pen.colour] : "none", ceq_svg_colours[pen.colour],
              pen.dashed ? " stroke-dasharray=\"6 4\"" : "");
     fprintf(plot->out, "%s stroke-width=\"%s\"/>\n", paint, filled && count < 3 ? "4" : "1.6");
     ceq_xy sample;
@@ -203,7 +207,7 @@ void ceq_plot_points(ceq_plot *plot, const ceq_xy *points, size_t count, ceq_pen
     fprintf(plot->out,
             pen.marker == CEQ_RING ? "\" fill=\"none\" stroke=\"%s\" stroke-width=\"2\"/>\n"
                                    : "\" fill=\"%s\"/>\n",
-            COLOURS[pen.colour]);
+            ceq_svg_colours[pen.colour]);
 }
 
 /* The point of the box that is nearest to another. */
@@ -251,5 +255,5 @@ void ceq_plot_label(ceq_plot *plot, ceq_xy point, const char *text, bool below)
                 at.x, at.y, near.x, near.y);
         ink_segment(plot, at, near);
     }
-    put_text(plot->out, (ceq_xy){area.centre.x, area.centre.y + 4}, "middle", "", text);
+    ceq_svg_text(plot->out, (ceq_xy){area.centre.x, area.centre.y + 4}, "middle", "", text);
 }

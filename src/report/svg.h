@@ -21,6 +21,13 @@ typedef struct {
 typedef enum { CEQ_INK, CEQ_BLUE, CEQ_GREEN, CEQ_ORANGE, CEQ_RED, CEQ_PURPLE } ceq_colour;
 typedef enum { CEQ_DOT, CEQ_RING, CEQ_SQUARE, CEQ_DIAMOND } ceq_marker;
 
+/* For a picture that is no plot: the start of its <svg> element, with the paper; text at a pixel,
+ * with `more` attributes; and the colours as paint. */
+enum { CEQ_SVG_WIDTH = 680 };
+void ceq_svg_begin(FILE *out, const char *title, size_t height);
+void ceq_svg_text(FILE *out, ceq_xy at, const char *anchor, const char *more, const char *text);
+extern const char *const ceq_svg_colours[];
+
 typedef struct {
     const char *legend; /* NULL to leave it out of the legend */
     ceq_colour colour;
