@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* Limits on size, not on time, so that the account is the same on every machine. */
-enum { SEARCHED_POINTS = 5000, PLANE_VERTICES = 200, SOLID_VERTICES = 40 };
+enum { SEARCHED_POINTS = 5000, DRAWN_VERTICES = 200, VERTICES_IN_4D = 40 };
 enum { DRAWN_DECISIONS = 2000, DRAWN_BITS = 500, DRAWN_CONSTRAINTS = 3 };
 
 /* For the next call, whose own clock starts afresh. */
@@ -19,11 +19,25 @@ static ceq_control time_left(const ceq_run *run)
     return control;
 }
 
-/* Violations count first, then gaps, and then having constraints to talk about. */
-static bool is_further(const ceq_agent_result *a, const ceq_agent_result *b)
+/* How the agent would be judged alone: 0 if it passes, and more the worse it fails. */
+static int gravity(const ceq_check_result *check, const ceq_agent_result *agent)
 {
-    int order = mpq_cmp(a->outcome.violation.low, b->outcome.violation.low);
-    if (!order && !a->nothing_feasible && !b->nothing_feasible)
+    if (agent->nothing_feasible)
+        return 3;
+    if (mpq_cmp(agent->outcome.violation.low, check->violation_eps) > 0)
+        return 2;
+    return mpq_cmp(agent->gap.low, check->eps) > 0;
+}
+
+/* The agent that is followed must be one that the verdict is due to. Among those, the figure that
+ * fails counts first, and then having constraints to talk about. */
+static bool is_further(const ceq_check_result *check, const ceq_agent_result *a,
+                       const ceq_agent_result *b)
+{
+    int order = gravity(check, a) - gravity(check, b);
+    if (!order && gravity(check, a) != 1)
+        order = mpq_cmp(a->outcome.violation.low, b->outcome.violation.low);
+    if (!order && !a->nothing_feasible)
         order = mpq_cmp(a->gap.low, b->gap.low);
     return order ? order > 0 : a->constraints && !b->constraints;
 }
@@ -32,7 +46,7 @@ static size_t choose_agent(const ceq_check_result *check)
 {
     size_t chosen = 0;
     for (size_t i = 1; i < check->agent_count; i++)
-        if (is_further(&check->agents[i], &check->agents[chosen]))
+        if (is_further(check, &check->agents[i], &check->agents[chosen]))
             chosen = i;
     return chosen;
 }
@@ -91,7 +105,7 @@ static void find_feasible_set(ceq_study *study, const ceq_run *run)
         study->instance,
         &(ceq_region_options){.agent = agent,
                               .brief = true,
-                              .limit = problem->width > 2 ? SOLID_VERTICES : PLANE_VERTICES,
+                              .limit = problem->width > 3 ? VERTICES_IN_4D : DRAWN_VERTICES,
                               .control = time_left(run)},
         &limit);
 }

@@ -192,9 +192,10 @@ void ceq_tell_multipliers(ceq_study *study)
     ceq_say(
         account,
         "Suppose that some modification leaves slack $\\xi_j$, above 0, on each constraint: "
-        "Slater's condition. It collects $\\lambda_j \\xi_j$ from each price. At optimal prices "
-        "$\\lambda^\\ast$ its takings cannot exceed the best value, which is at most $H$ times "
-        "the largest reward. That is Lemma E.1:");
+        "Slater's condition. It collects $\\lambda_j \\xi_j$ from each price, on top of rewards "
+        "that the paper takes to be at least 0. At optimal prices $\\lambda^\\ast$ its takings "
+        "cannot exceed the best value, which is at most $H$ times the largest reward. That is "
+        "Lemma E.1:");
     ceq_formula(account, "32", "\\lambda_j^\\ast \\le B_j = \\frac{H \\cdot r_{0,\\max}}{\\xi_j}");
     ceq_say(account, "Algorithm 1 keeps its multipliers in the box $\\Lambda$, whose side "
                      "$\\Lambda_j$ runs from 0 to $2 B_j$.");
@@ -203,8 +204,9 @@ void ceq_tell_multipliers(ceq_study *study)
     if (!ceq_holds_or_note(study, claim, "Lemma E.1"))
         return;
     ceq_note(account, CEQ_GOOD,
-             "*Lemma E.1 holds here,* for every optimal multiplier. Even $\\sum_j \\lambda_j^\\ast "
-             "\\xi_j$ reaches only $%s$, against $H \\cdot r_{0,\\max} = %s$.",
+             "*Lemma E.1 holds here,* for every optimal multiplier. The sum $\\sum_j "
+             "\\lambda_j^\\ast \\xi_j$ obeys the same bound: it reaches $%s$, against $H \\cdot "
+             "r_{0,\\max} = %s$.",
              ceq_tex(study, *ceq_cited(claim, "weighted_sum")),
              ceq_tex(study, *ceq_cited(claim, "weighted_bound")));
     claim = ceq_find_claim(study, "lambda-box");

@@ -24,29 +24,30 @@ static void note_verdict(ceq_study *study)
     const ceq_check_result *check = study->check;
     const ceq_agent_result *agent = study->judged;
     const char *scope = check->agent_count < study->game->agent_names.count
-                            ? ceq_format(study->arena, " This speaks for %s alone.", study->who)
+                            ? ceq_format(study->arena, " as far as %s is concerned", study->who)
                             : "";
     if (check->verdict == CEQ_EQUILIBRIUM && !mpq_sgn(check->eps) && !mpq_sgn(check->violation_eps))
         ceq_note(study->account, CEQ_GOOD,
-                 "*The policy is an equilibrium.* It meets every constraint, and no feasible "
-                 "modification earns more.%s",
+                 "*The policy is an equilibrium%s.* The constraints hold, and no feasible "
+                 "modification earns more.",
                  scope);
     else if (check->verdict == CEQ_EQUILIBRIUM)
         ceq_note(study->account, CEQ_GOOD,
-                 "*The policy is an equilibrium within tolerance.* No gap is above $%s$, and no "
-                 "violation is above $%s$.%s",
-                 ceq_tex(study, check->eps), ceq_tex(study, check->violation_eps), scope);
+                 "*The policy is an equilibrium within tolerance%s.* No gap is above $%s$, and no "
+                 "violation is above $%s$.",
+                 scope, ceq_tex(study, check->eps), ceq_tex(study, check->violation_eps));
     else if (check->verdict == CEQ_PROFITABLE_DEVIATION)
         ceq_note(study->account, CEQ_BAD,
                  "*The policy is not an equilibrium.* By a feasible modification, %s raises its "
-                 "value from $%s$ to $%s$.",
-                 study->who, ceq_tex(study, agent->outcome.values[0].low),
-                 ceq_tex(study, agent->best.low));
+                 "value from %s to %s.",
+                 study->who, ceq_told_in_full(study, agent->outcome.values[0].low),
+                 ceq_told_in_full(study, agent->best.low));
     else
         ceq_note(study->account, CEQ_BAD,
                  "*The policy is not an equilibrium.* It is infeasible: it misses a constraint of "
-                 "%s by $%s$.",
-                 study->who, ceq_tex(study, agent->outcome.violation.low));
+                 "%s by %s%s.",
+                 study->who, ceq_told_in_full(study, agent->outcome.violation.low),
+                 agent->nothing_feasible ? ", and no modification meets them all" : "");
 }
 
 /* An agent's best, or its gap, which do not exist if nothing is feasible. */
@@ -82,6 +83,11 @@ void ceq_tell_verdict(ceq_study *study)
         ceq_cell(account, table, "$%s$", ceq_tex(study, agent->outcome.violation.low));
     }
     ceq_say_left_out(study, shown, count, "agents");
+    ceq_say(account,
+            "A modification is a way to disobey the policy, and is feasible if it meets the "
+            "agent's own constraints. The gap (5) is what the best feasible one adds to the "
+            "agent's value. The violation is the most by which the policy misses a constraint. At "
+            "an equilibrium both are 0 for every agent.");
     ceq_say(account,
             "What follows works this out for %s. Section letters and equation numbers are those of "
             "Chen, Ma and Zhou (NeurIPS 2022). Every figure is computed exactly; a long fraction "
@@ -165,18 +171,19 @@ void ceq_tell_game(ceq_study *study)
         [CEQ_HISTORY] = "What it draws depends on all that has happened."};
     const ceq_game *game = study->game;
     ceq_add_section(study->account, NULL, "The game and the policy");
-    ceq_say(study->account,
-            "The game has %s (%s), %s%s and lasts %s. The actions of %s are %s. At each step the "
-            "policy $\\pi$ draws a joint action and tells each agent its own part. %s",
-            ceq_told_count(study, game->agent_names.count, "agent"),
-            ceq_told_names(study, &game->agent_names),
-            ceq_format(study->arena, "has %s", ceq_told_count(study, game->states.count, "state")),
-            game->states.count > 1 && !ceq_are_counted(&game->states, 0)
-                ? ceq_format(study->arena, " (%s),", ceq_told_names(study, &game->states))
-                : ",",
-            ceq_told_count(study, game->horizon, "step"), study->who,
-            ceq_told_names(study, &study->problem->agent->actions),
-            forms[study->instance->policy.form]);
+    ceq_say(
+        study->account,
+        "The game has %s (%s) and %s%s and lasts %s. The actions of %s are %s. At each step the "
+        "policy $\\pi$ draws a joint action and tells each agent its own part. %s",
+        ceq_told_count(study, game->agent_names.count, "agent"),
+        ceq_told_names(study, &game->agent_names),
+        ceq_told_count(study, game->states.count, "state"),
+        game->states.count > 1 && !ceq_are_counted(&game->states, 0)
+            ? ceq_format(study->arena, " (%s),", ceq_told_names(study, &game->states))
+            : ",",
+        ceq_told_count(study, game->horizon, "step"), study->who,
+        ceq_told_names(study, &study->problem->agent->actions),
+        forms[study->instance->policy.form]);
     tell_first_step(study);
     tell_constraints(study);
 }

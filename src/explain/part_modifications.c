@@ -110,29 +110,6 @@ static bool tell_mixture(ceq_study *study)
     return going;
 }
 
-/* The claim combines the first two named modifications, or what stands in for them. */
-static void note_lemma_b1(ceq_study *study)
-{
-    const ceq_claim *claim = ceq_find_claim(study, "lemma-b.1");
-    if (!ceq_holds_or_note(study, claim, "Lemma B.1"))
-        return;
-    const char *pair[] = {study->judged->nothing_feasible ? "the least infeasible modification"
-                                                          : "a best feasible modification",
-                          "obeying"};
-    for (size_t k = 0, named = 0; k < study->instance->modification_count && named < 2; k++)
-        if (study->instance->modifications[k].agent == study->problem->index)
-            pair[named++] = ceq_told_name(study, study->instance->modifications[k].name);
-    const mpq_srcptr *ends = ceq_cited(claim, "interval");
-    ceq_note(study->account, CEQ_GOOD,
-             "*Lemma B.1 holds here.* With %s as $\\phi$ and %s as $\\tilde{\\phi}$, (26) and (27) "
-             "allow $\\alpha$ in $%s%s, %s%s$. At each of the weights $%s$, (28) gives exactly the "
-             "measure (25).%s",
-             pair[0], pair[1], ends[0] ? "[" : "(-", ceq_tex(study, ends[0]),
-             ceq_tex(study, ends[1]), ends[1] ? "]" : ")",
-             ceq_tex_vector(study, ceq_cited(claim, "weights"), 3),
-             ends[0] || ends[1] ? "" : " Any weight will do, since these two act alike.");
-}
-
 bool ceq_tell_modifications(ceq_study *study)
 {
     ceq_account *account = study->account;
@@ -160,7 +137,7 @@ bool ceq_tell_modifications(ceq_study *study)
                 "\\tilde{\\phi}}{p_\\alpha(x)}");
     if (changes && !tell_mixture(study))
         return false;
-    note_lemma_b1(study);
+    ceq_note_claim(study, "lemma-b.1", "Lemma B.1");
     return true;
 }
 
@@ -203,11 +180,14 @@ static void draw_feasible_set(ceq_study *study)
     const char *caption = ceq_format(
         study->arena,
         "The values that %s can reach. Deterministic modifications give the corners, and mixing "
-        "fills in all that lies between them.%s",
+        "fills in all that lies between them.%s%s",
         study->who,
         study->judged->constraints ? " A threshold can cut the set where there is no "
                                      "deterministic point."
-                                   : "");
+                                   : "",
+        study->judged->constraints > 1 ? " Only one constraint has an axis, but the feasible part "
+                                         "meets them all."
+                                       : "");
     ceq_add_plots(study, svg, 0, &caption, 1);
 }
 
@@ -220,14 +200,14 @@ static void compare_classes(ceq_study *study)
                      "not an equilibrium. The next table puts this one to the test.");
     ceq_block *table = ceq_add_table(account, (const char *[]){"Choice", "$V_0$", NULL});
     ceq_cell(account, table, "obeying");
-    ceq_cell(account, table, "$%s$", ceq_tex(study, study->judged->outcome.values[0].low));
+    ceq_cell(account, table, "%s", ceq_told_in_full(study, study->judged->outcome.values[0].low));
     ceq_cell(account, table, "best feasible and deterministic");
     ceq_cell(account, table, "%s",
-             known ? ceq_told_figure(study, figures->deterministic_best) : "too large to search");
+             known ? ceq_told_in_full(study, figures->deterministic_best) : "too large to search");
     ceq_cell(account, table, "best feasible and stochastic, (4)");
     ceq_cell(
         account, table, "%s",
-        ceq_told_figure(study, study->judged->nothing_feasible ? NULL : study->judged->best.low));
+        ceq_told_in_full(study, study->judged->nothing_feasible ? NULL : study->judged->best.low));
 }
 
 void ceq_tell_deviations(ceq_study *study)
@@ -256,7 +236,7 @@ void ceq_tell_deviations(ceq_study *study)
         study->joint_claims ? study->joint_claims->claims : ceq_find_claim(study, "theorem-1.2");
     const char *reason = strstr(claim->reason, ": ");
     if (claim->status == CEQ_CLAIM_NOT_APPLICABLE && reason)
-        ceq_note(account, CEQ_PLAIN, "*This policy is not an example of item 2*%s.", reason);
+        ceq_note(account, CEQ_PLAIN, "*This policy is not an example of item 2:*%s.", reason + 1);
     else if (ceq_holds_or_note(study, claim, "Theorem 1, item 2"))
         ceq_note(account, CEQ_GOOD,
                  "*This policy is an example of item 2.* It is feasible, and no feasible "

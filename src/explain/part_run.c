@@ -9,13 +9,6 @@ static const char *mean(ceq_study *study, const ceq_range *range)
     return ceq_range_figure(study->arena, range);
 }
 
-static void note_claim(ceq_study *study, const char *id, const char *name)
-{
-    const ceq_claim *claim = ceq_find_claim(study, id);
-    if (claim && ceq_holds_or_note(study, claim, name))
-        ceq_note(study->account, CEQ_GOOD, "*%s holds here:* %s.", name, claim->reason);
-}
-
 static void draw_run(ceq_study *study)
 {
     const char *captions[] = {
@@ -56,14 +49,14 @@ static void tell_theorem_3(ceq_study *study)
     ceq_cell(account, table, "%s", mean(study, &agent->mean_violation));
     ceq_cell(account, table, "%s", ceq_told_figure(study, agent->violation_bound));
     draw_run(study);
-    note_claim(study, "theorem-3.gap", "Bound (14)");
+    ceq_note_claim(study, "theorem-3.gap", "Bound (14)");
     ceq_say(
         account,
         "The gap has a sign, so infeasible iterates can pull its mean down. Bound (15) is false "
         "in general: its proof uses (41), which holds for one fixed $\\lambda$, with a "
         "$\\lambda$ that changes from round to round. Iterates can swing across a threshold "
         "for ever, and meet it only on average.");
-    note_claim(study, "theorem-3.violation", "Bound (15)");
+    ceq_note_claim(study, "theorem-3.violation", "Bound (15)");
 }
 
 void ceq_tell_run(ceq_study *study)
@@ -76,7 +69,7 @@ void ceq_tell_run(ceq_study *study)
                      "constraint rewards, a priced reward is at most");
     ceq_formula(account, "42",
                 "r_{0,\\max} + 2 H r_{0,\\max} R_{\\max} \\sqrt{\\sum_j \\xi_j^{-2}}");
-    note_claim(study, "bound-42", "Bound (42)");
+    ceq_note_claim(study, "bound-42", "Bound (42)");
     ceq_say(account,
             "Corollary 5.1 then picks a $T$ that should bring both means down to $2 \\epsilon$. It "
             "rests on (15), so it too can fail.%s",
@@ -86,7 +79,7 @@ void ceq_tell_run(ceq_study *study)
                              ceq_tex(study, study->run->corollary_iterations))
                 : "");
     if (study->run->eps)
-        note_claim(study, "corollary-5.1", "Corollary 5.1");
+        ceq_note_claim(study, "corollary-5.1", "Corollary 5.1");
     else
         ceq_say(account,
                 "No $\\epsilon$ was named for it (`--run-eps`), so it is not judged here.");

@@ -7,14 +7,8 @@
 
 enum { WHOLE_DIGITS = 7, LEADING_DIGITS = 6, NAME_LENGTH = 48, SHOWN_CHANGES = 3 };
 
-const char *ceq_tex(ceq_study *study, mpq_srcptr value)
+static const char *leading_digits(ceq_study *study, mpq_srcptr value)
 {
-    if (!value)
-        return "\\infty";
-    if (mpz_cmpabs_d(mpq_numref(value), 1e7) < 0 && mpz_cmp_d(mpq_denref(value), 1e7) < 0) {
-        char text[2 * WHOLE_DIGITS + 8];
-        return ceq_format(study->arena, "%s", mpq_get_str(text, 10, value));
-    }
     /* One digit more than is shown, since rounding in decimal may lose one below a power of ten. */
     const char *digits = ceq_decimal(study->arena, value, LEADING_DIGITS + 1, -mpq_sgn(value));
     bool ends = !strcmp(digits, ceq_decimal(study->arena, value, LEADING_DIGITS, mpq_sgn(value)));
@@ -31,6 +25,19 @@ const char *ceq_tex(ceq_study *study, mpq_srcptr value)
                : text;
 }
 
+const char *ceq_tex(ceq_study *study, mpq_srcptr value)
+{
+    if (!value)
+        return "\\infty";
+    const char *digits = leading_digits(study, value);
+    bool is_plain_decimal = !strchr(digits, '\\');
+    if (mpz_cmpabs_d(mpq_numref(value), 1e7) >= 0 || mpz_cmp_d(mpq_denref(value), 1e7) >= 0 ||
+        (is_plain_decimal && mpz_cmp_ui(mpq_denref(value), 1000) >= 0))
+        return digits;
+    char text[2 * WHOLE_DIGITS + 8];
+    return ceq_format(study->arena, "%s", mpq_get_str(text, 10, value));
+}
+
 const char *ceq_tex_vector(ceq_study *study, const mpq_srcptr *values, size_t count)
 {
     const char *text = ceq_tex(study, values[0]);
@@ -43,6 +50,14 @@ const char *ceq_tex_vector(ceq_study *study, const mpq_srcptr *values, size_t co
 const char *ceq_told_figure(ceq_study *study, mpq_srcptr value)
 {
     return value ? ceq_phrase(study->account, "$%s$", ceq_tex(study, value)) : "none";
+}
+
+const char *ceq_told_in_full(ceq_study *study, mpq_srcptr value)
+{
+    if (!value || mpz_cmp_ui(mpq_denref(value), 100) <= 0 || !strchr(ceq_tex(study, value), '/'))
+        return ceq_told_figure(study, value);
+    return ceq_phrase(study->account, "$%s = %s$", ceq_tex(study, value),
+                      leading_digits(study, value));
 }
 
 const char *ceq_told_name(ceq_study *study, const char *name)
@@ -95,6 +110,13 @@ const char *ceq_told_place(ceq_study *study, size_t step, uint32_t position)
     return ceq_format(study->arena, "%s%s", where, *where ? ", " : "");
 }
 
+static int by_place(const void *left, const void *right)
+{
+    const ceq_change *a = left, *b = right; /* nodes are numbered step by step */
+    return a->node != b->node ? (a->node > b->node) - (a->node < b->node)
+                              : (a->told > b->told) - (a->told < b->told);
+}
+
 const char *ceq_told_response(ceq_study *study, ceq_choice *choices)
 {
     mpq_t one[1];
@@ -106,6 +128,7 @@ const char *ceq_told_response(ceq_study *study, ceq_choice *choices)
     const char *const *actions = study->problem->agent->actions.keys;
     const char *text = changes.count ? "" : "obey";
     size_t shown = ceq_at_most(changes.count, SHOWN_CHANGES);
+    qsort(changes.largest, shown, sizeof *changes.largest, by_place);
     for (size_t i = 0; i < shown; i++) {
         const ceq_change *change = &changes.largest[i];
         text = ceq_format(
@@ -160,6 +183,13 @@ bool ceq_holds_or_note(ceq_study *study, const ceq_claim *claim, const char *nam
     else if (claim->status == CEQ_CLAIM_FAILS)
         ceq_note(study->account, CEQ_BAD, "*%s fails here:* %s.", name, claim->reason);
     return claim->status == CEQ_CLAIM_HOLDS;
+}
+
+void ceq_note_claim(ceq_study *study, const char *id, const char *name)
+{
+    const ceq_claim *claim = ceq_find_claim(study, id);
+    if (claim && ceq_holds_or_note(study, claim, name))
+        ceq_note(study->account, CEQ_GOOD, "*%s holds here:* %s.", name, claim->reason);
 }
 
 void ceq_add_plots(ceq_study *study, const char *svg, size_t first, const char *const *captions,

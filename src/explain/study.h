@@ -57,12 +57,14 @@ void ceq_draw_dual(ceq_study *study);
 void ceq_add_plots(ceq_study *study, const char *svg, size_t first, const char *const *captions,
                    size_t count);
 
-/* As mathematics: a fraction, or the leading digits of a long one with dots. NULL is infinite. */
+/* As mathematics: a fraction, a short decimal, or leading digits and dots. NULL is infinite. */
 const char *ceq_tex(ceq_study *study, mpq_srcptr value);
 const char *ceq_tex_vector(ceq_study *study, const mpq_srcptr *values, size_t count);
 
 /* The rest give phrases, with spans. */
 const char *ceq_told_figure(ceq_study *study, mpq_srcptr value); /* "none" for NULL */
+const char *ceq_told_in_full(ceq_study *study,
+                             mpq_srcptr value); /* with a hard fraction's digits */
 const char *ceq_told_name(ceq_study *study, const char *name);
 const char *ceq_told_names(ceq_study *study, const ceq_index *names);
 const char *ceq_told_agent(ceq_study *study, const char *name);
@@ -84,6 +86,9 @@ const mpq_srcptr *ceq_cited(const ceq_claim *claim, const char *key);
 
 /* Returns whether the claim holds. If not, it adds a note that says why, under the paper's name. */
 bool ceq_holds_or_note(ceq_study *study, const ceq_claim *claim, const char *name);
+
+/* Adds a note on the claim with that id, if there is one, in the claim's own words. */
+void ceq_note_claim(ceq_study *study, const char *id, const char *name);
 
 static inline size_t ceq_at_most(size_t count, size_t most)
 {

@@ -28,15 +28,34 @@ Test(explain, each_verdict_and_unmet_hypothesis_is_told)
 {
     const char *const told[][2] = {
         {"cases/robots.yaml", "**The policy is an equilibrium.**"},
-        {"cases/robots.yaml --agent blue", "This speaks for <i>blue</i> alone."},
+        {"cases/robots.yaml --agent blue", "equilibrium as far as <i>blue</i> is concerned.**"},
         {"cases/robots-near-miss.yaml --eps 1/10", "within tolerance.** No gap is above 1/10"},
         {"cases/fishery-near-miss.yaml", "misses a constraint of <i>harbour</i> by 1/100"},
         {"cases/shared-channel.yaml", "<i>right</i> raises its value from 1 to 5/4"},
         {"cases/nothing-feasible.yaml", "That proves that nothing is feasible"},
+        {"cases/robots-near-miss.yaml", "from 3/2 to $`563/360 = 1.56388\\ldots`$"},
+        {"cases/chicken.yaml", "on playing at random against obeying"},
         {"cases/no-slater.yaml", "Lemma E.1 does not apply here:** Slater"},
         {"cases/negative-rewards.yaml", "which is negative, so the table widens"}};
     for (size_t i = 0; i < COUNT(told); i++)
         assert_contains(markdown_of(told[i][0]), told[i][1]);
+}
+
+/* Agent 1 has the largest violation, but that is within the tolerance. */
+Test(explain, it_follows_an_agent_that_the_verdict_is_due_to)
+{
+    const char *const told[][2] = {
+        {"2", "agent 2 raises its value from 1/2 to 1."},
+        {"0.99", "constraint of agent 2 by 1/100, and no modification meets them all."}};
+    for (size_t i = 0; i < COUNT(told); i++) {
+        write_file("game.yaml",
+                   FORMAT("{policy: {joint: 1/4}, game: {agents: [{actions: 2, reward: &r "
+                          "[[0, 0], [1, 1]], constraints: [{reward: *r, at_most: 0.45}]}, "
+                          "{actions: 2, reward: [[0, 1], [0, 1]], constraints: "
+                          "[{reward: 1, at_most: %s}]}]}}",
+                          told[i][0]));
+        assert_contains(markdown_of("game.yaml --eps 0.1"), told[i][1]);
+    }
 }
 
 Test(explain, item_2_is_about_all_agents_whichever_is_followed)
@@ -78,6 +97,9 @@ Test(explain, long_numbers_keep_their_true_leading_digits)
 {
     ceq_study study = {.arena = &test_arena};
     const char *const spelled[][2] = {{"-9999999/9999998", "-9999999/9999998"},
+                                      {"53973/10000", "5.3973"},
+                                      {"213/400", "213/400"},
+                                      {"1/1024", "1/1024"},
                                       {"0.99999999999", "0.999999\\ldots"},
                                       {"-1.00000000001", "-1.00000\\ldots"},
                                       {"0.0120000000001", "0.0120000\\ldots"},
@@ -165,7 +187,7 @@ Test(explain, any_tiny_game_is_written_three_ways)
         ceq_account *account = ceq_explain(instance, NULL, &error);
         ceq_instance_free(instance);
         cr_assert_not_null(account, "%s", error.message);
-        const char *text, *faults[] = {"<merror", "(null)", "nan", "inf,", "fails here", "\xFF"};
+        const char *text, *faults[] = {"<merror", "(null)", "nan", "inf\x22", "fails here", "\xFF"};
         CAPTURE(text, (ceq_account_write_html(out, account), ceq_account_write_latex(out, account),
                        ceq_account_write_markdown(out, account, "a")));
         for (size_t i = 0; i < COUNT(faults); i++)
