@@ -8,6 +8,7 @@
 #include "certeq/enumerate.h"
 #include "certeq/explain.h"
 #include "certeq/generate.h"
+#include "certeq/output.h"
 #include "certeq/region.h"
 #include "certeq/search.h"
 #include "certeq/solve.h"

@@ -157,11 +157,11 @@ void ceq_edit_replace(ceq_editor *editor, const ceq_span_tree *value, const ceq_
                       ceq_style style)
 {
     ceq_arena *arena = editor->arena;
-    size_t column = value->key->column;
+    size_t column = (value->key ? value->key : value)->column;
     const char *anchor = value->anchor ? ceq_format(arena, "&%s ", value->anchor) : "";
     if (value->in_brackets)
         style = editor->syntax == CEQ_JSON ? style_in(editor, style) : CEQ_INLINE;
-    if (style == CEQ_BLOCK && !value->in_brackets) {
+    if (style == CEQ_BLOCK && value->key && !value->in_brackets) {
         /* What follows the old value on its line, a comment, stays on the key's line. */
         size_t line_end = value->end + strcspn(editor->text + value->end, "\r\n");
         add_edit(editor, value->key->end, value->end, ":");
@@ -170,7 +170,7 @@ void ceq_edit_replace(ceq_editor *editor, const ceq_span_tree *value, const ceq_
                             render(editor, item, CEQ_YAML, style, column + 2)));
         return;
     }
-    bool from_key = value->is_block || value->start == value->end;
+    bool from_key = value->key && (value->is_block || value->start == value->end);
     add_edit(editor, from_key ? value->key->end : value->start, value->end,
              ceq_format(arena, "%s%s%s", from_key ? ": " : "", anchor,
                         render(editor, item, editor->syntax, style, column)));

@@ -30,7 +30,8 @@ bool ceq_editor_init(ceq_editor *editor, ceq_arena *arena, const char *text, siz
 const ceq_span_tree *ceq_span_of(const ceq_span_tree *map, const char *key);
 const ceq_span_tree *ceq_span_at(const ceq_span_tree *list, size_t i);
 
-/* Replaces the value of a key; adds the pairs of `entries` to a map that has some. */
+/* Replaces a key's value, or inline a list's entry; adds the pairs of `entries` to a map that has
+ * some. */
 void ceq_edit_replace(ceq_editor *editor, const ceq_span_tree *value, const ceq_item *item,
                       ceq_style style);
 void ceq_edit_append(ceq_editor *editor, const ceq_span_tree *map, const ceq_item *entries);

@@ -2,14 +2,13 @@
  * before it is saved, and all its other keys must be what they were. */
 #include "cases/edit.h"
 #include "cases/expect.h"
+#include "certeq/output.h"
 #include "phrases/text.h"
 #include "support/buffer.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct {
     ceq_case *test;
@@ -63,28 +62,13 @@ static bool is_mended(updater *job, const char *text, size_t size)
     return mended;
 }
 
-/* Under another name first, so that the file is never half written. */
 static bool save(updater *job, const char *text, size_t size)
 {
-    char *target = realpath(job->test->path, NULL);
-    struct stat old;
-    if (!target || stat(target, &old) || access(target, W_OK)) {
-        free(target);
+    ceq_output output;
+    if (!ceq_output_open(&output, job->test->path))
         return refuse(job, strerror(errno));
-    }
-    char *temporary = (char *)ceq_format(job->editor.arena, "%.*s/.certeq-XXXXXX",
-                                         (int)(strrchr(target, '/') - target), target);
-    int descriptor = mkstemp(temporary);
-    FILE *out = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
-    bool saved =
-        out && !fchmod(descriptor, old.st_mode & 0777) && fwrite(text, 1, size, out) == size;
-    saved = out && !fclose(out) && saved && !rename(temporary, target);
-    if (!saved)
-        refuse(job, strerror(errno));
-    if (!saved && descriptor >= 0)
-        unlink(temporary);
-    free(target);
-    return saved;
+    fwrite(text, 1, size, output.stream);
+    return ceq_output_commit(&output) || refuse(job, strerror(errno));
 }
 
 /* Returns whether the edits settled the matter, which a failure does too. */
@@ -147,6 +131,33 @@ static bool fill(updater *job)
     return commit(job);
 }
 
+static bool is_same_number(const ceq_item *a, const ceq_item *b)
+{
+    mpq_t x, y;
+    mpq_inits(x, y, NULL);
+    ceq_error error;
+    bool same = a->kind == CEQ_SCALAR && b->kind == CEQ_SCALAR &&
+                ceq_rational_parse(x, a->text, &error) && ceq_rational_parse(y, b->text, &error) &&
+                mpq_equal(x, y);
+    mpq_clears(x, y, NULL);
+    return same;
+}
+
+/* A list that keeps its length changes entry by entry, and so keeps its layout and comments. */
+static void replace_answer(ceq_editor *editor, const ceq_span_tree *span, const ceq_item *old,
+                           const ceq_item *actual)
+{
+    if (span->kind != CEQ_LIST || actual->kind != CEQ_LIST || old->count != actual->count) {
+        ceq_edit_replace(editor, span, actual, CEQ_INLINE);
+        return;
+    }
+    size_t i = 0;
+    for (const ceq_span_tree *entry = span->first; entry; entry = entry->next, i++)
+        if (!are_identical(&old->items[i], &actual->items[i]) &&
+            !is_same_number(&old->items[i], &actual->items[i]))
+            replace_answer(editor, entry, &old->items[i], &actual->items[i]);
+}
+
 /* A copy of an item of `expect` with the actual answers. It also edits each wrong one where it
  * stands in the text, if `span` leads there. */
 static ceq_item mend(updater *job, const ceq_item *item, const ceq_span_tree *span,
@@ -163,7 +174,7 @@ static ceq_item mend(updater *job, const ceq_item *item, const ceq_span_tree *sp
                 : ceq_tree_parse(arena, ceq_arena_copy(arena, wrong->actual, size), size, "report",
                                  &job->error);
         if (actual && span && span->key)
-            ceq_edit_replace(&job->editor, span, actual, CEQ_INLINE);
+            replace_answer(&job->editor, span, item, actual);
         if (actual)
             return *actual;
     }

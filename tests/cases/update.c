@@ -55,6 +55,8 @@ Test(update, refreshing_changes_only_wrong_answers)
          "}] # so\r\n" YAML},
         {YAML "expect:\n  agents:\n  - values:", "\n    - 3\n    - 4", " [1/2]",
          " # old\n    gap: .5\n"},
+        {YAML "expect:\n  agents:\n  - vertices:\n    - - 0.0 # low\n    - [", "7", "1",
+         "] # high\n"},
         {YAML "expect:\n  claims: {theorem-1.2: ", "'holds'", "not_applicable", "}"},
         {YAML "expect:\n  verdict:", "", " profitable_deviation", "\n"},
         {YAML "expect: {agents: [&all {name: 1, gap: &g ", "0", "1/2", "}, *all]}"},
