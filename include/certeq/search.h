@@ -49,7 +49,8 @@ typedef enum {
 /* "agents" and so on. */
 extern const char *const ceq_bound_names[CEQ_BOUND_COUNT];
 
-/* An end that is not given has its default, unless that would cross the other. */
+/* An end that is not given has its default, unless that would cross the other. If any least size is
+ * given, shrinking keeps them all. */
 typedef struct {
     bool has_least, has_most;
     size_t least, most;

@@ -60,7 +60,8 @@ cli_output *cli_open_case(const cli_arguments *arguments)
     const char *path = cli_text(arguments, "output");
     if (path && (ceq_format_of(path) != CEQ_DOCUMENT || cli_has_extension(path, ".lp")))
         cli_refuse("--output: a case is a document; name a .yaml or .json file");
-    return cli_open(path);
+    return path && strcmp(path, "-") != 0 ? cli_open_beside_report(arguments, "output")
+                                          : cli_open(path);
 }
 
 void cli_write_case(const cli_arguments *arguments, cli_output *output,

@@ -28,6 +28,9 @@ void cli_shard(size_t *shard, size_t *shards, const cli_arguments *arguments);
 ceq_property *cli_property(cli_arguments *arguments);
 cli_output *cli_open_case(const cli_arguments *arguments);
 
+/* Changes GMP's allocator for good, while there is one thread. */
+void cli_recycle_small_blocks(void);
+
 /* Says what was found, and writes it. */
 void cli_write_case(const cli_arguments *arguments, cli_output *output,
                     const ceq_search_result *result, const ceq_property *property);

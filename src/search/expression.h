@@ -13,6 +13,9 @@ typedef enum { CEQ_TRUTH, CEQ_NUMBER, CEQ_PER_REWARD, CEQ_PER_CONSTRAINT, CEQ_NU
 /* In order of cost. From CEQ_MEAN_GAP on they need a run of Algorithm 1, and no policy. */
 typedef enum {
     CEQ_HORIZON,
+    CEQ_AGENT_COUNT,
+    CEQ_STATE_COUNT,
+    CEQ_ACTION_COUNT,
     CEQ_CONSTRAINT_COUNT,
     CEQ_VALUES,
     CEQ_SLACKS,
@@ -83,8 +86,16 @@ struct ceq_property {
     size_t limit;
 };
 
-/* The tree is in the arena. `has_grid` allows grid_best. Fails as ceq_property_parse does. */
-const ceq_term *ceq_parse_expression(ceq_arena *arena, const char *text, bool has_grid,
-                                     ceq_error *error);
+enum { CEQ_NAMED_PROPERTIES = 5 };
+
+/* What an expression may use besides the keys and the functions. */
+typedef struct {
+    const char *names[CEQ_NAMED_PROPERTIES], *expressions[CEQ_NAMED_PROPERTIES];
+    bool has_grid; /* which grid_best needs */
+} ceq_vocabulary;
+
+/* The tree is in the arena. Fails as ceq_property_parse does. */
+const ceq_term *ceq_parse_expression(ceq_arena *arena, const char *text,
+                                     const ceq_vocabulary *vocabulary, ceq_error *error);
 
 #endif

@@ -10,11 +10,15 @@
 
 #define DIGITS "0123456789"
 #define WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
+#define PROPERTY_WORD WORD "-."
 
 enum { FUNCTIONS = CEQ_OP_CONSTANT, NAME_COUNT = CEQ_FIGURE_COUNT + FUNCTIONS };
 
 /* The keys, and then the functions. */
 static const char *const NAMES[NAME_COUNT] = {"horizon",
+                                              "agent_count",
+                                              "state_count",
+                                              "action_count",
                                               "constraint_count",
                                               "values",
                                               "slacks",
@@ -45,8 +49,9 @@ static const char *const NAMES[NAME_COUNT] = {"horizon",
 typedef struct {
     ceq_arena *arena;
     const char *text;
+    const ceq_vocabulary *vocabulary;
     size_t at, depth;
-    bool has_grid, in_quantifier;
+    bool in_quantifier;
     ceq_error *error;
     jmp_buf escape;
 } parser;
@@ -219,23 +224,55 @@ static ceq_term_type type_of(size_t key)
     return key == CEQ_VALUES ? CEQ_PER_REWARD : CEQ_NUMBER;
 }
 
+static const char *word_here(parser *in, const char *letters)
+{
+    return ceq_arena_copy(in->arena, in->text + in->at, strspn(in->text + in->at, letters));
+}
+
+/* A named property stands for its expression, in brackets. Returns NULL if none is here. */
+static ceq_term *parse_property(parser *in)
+{
+    const char *word = word_here(in, PROPERTY_WORD);
+    for (size_t i = 0; i < CEQ_NAMED_PROPERTIES; i++)
+        if (!strcmp(word, in->vocabulary->names[i])) {
+            ceq_term *term =
+                make(in, *ceq_parse_expression(in->arena, in->vocabulary->expressions[i],
+                                               in->vocabulary, in->error));
+            term->place = in->at;
+            advance(in, strlen(word));
+            return term;
+        }
+    return NULL;
+}
+
+static _Noreturn void refuse_name(parser *in)
+{
+    const char *word = word_here(in, WORD), *hyphenated = word_here(in, PROPERTY_WORD);
+    if (!*word || !strcmp(word, "and") || !strcmp(word, "or") || !strcmp(word, "not"))
+        refuse_token(in, "a number, a key or (");
+    char property[200] = "", key[400] = "";
+    ceq_suggest(property, sizeof property, hyphenated, in->vocabulary->names, CEQ_NAMED_PROPERTIES);
+    ceq_suggest(key, sizeof key, word, NAMES, NAME_COUNT);
+    if (strchr(property, '?'))
+        refuse(in, in->at, "unknown property \"%.60s\"; %s", hyphenated, property);
+    if (strchr(key, '?'))
+        refuse(in, in->at, "unknown key \"%.60s\"; %s", word, key);
+    char keys[400] = "";
+    for (size_t i = 0; i < CEQ_FIGURE_COUNT; i++)
+        ceq_append(keys, sizeof keys, "%s%s", i ? ", " : "", NAMES[i]);
+    refuse(in, in->at, "unknown key \"%.60s\"; %s, or the keys %s", word, property, keys);
+}
+
 static ceq_term *parse_name(parser *in)
 {
     size_t place = in->at, name = 0;
     while (name < NAME_COUNT && !take(in, NAMES[name]))
         name++;
-    if (name == NAME_COUNT) {
-        const char *word =
-            ceq_arena_copy(in->arena, in->text + place, strspn(in->text + place, WORD));
-        if (!*word || !strcmp(word, "and") || !strcmp(word, "or") || !strcmp(word, "not"))
-            refuse_token(in, "a number, a key or (");
-        char advice[640] = "";
-        ceq_suggest(advice, sizeof advice, word, NAMES, NAME_COUNT);
-        refuse(in, place, "unknown key \"%.60s\"; %s", word, advice);
-    }
+    if (name == NAME_COUNT)
+        refuse_name(in);
     if (name >= CEQ_FIGURE_COUNT)
         return parse_call(in, (ceq_operator)(name - CEQ_FIGURE_COUNT), place);
-    if (name == CEQ_GRID_BEST && !in->has_grid)
+    if (name == CEQ_GRID_BEST && !in->vocabulary->has_grid)
         refuse(in, place, "grid_best depends on a grid; give --grid N");
     return make(in, (ceq_term){.op = CEQ_OP_KEY,
                                .type = type_of(name),
@@ -257,7 +294,10 @@ static ceq_term *parse_atom(parser *in)
         return constant(in, CEQ_NULL, place, NULL);
     if (take(in, "true") || take(in, "false"))
         return constant(in, CEQ_TRUTH, place, ceq_fraction(in->arena, in->text[place] == 't', 1));
-    return strspn(in->text + place, DIGITS ".") ? parse_number(in) : parse_name(in);
+    if (strspn(in->text + place, DIGITS "."))
+        return parse_number(in);
+    ceq_term *property = parse_property(in);
+    return property ? property : parse_name(in);
 }
 
 static ceq_term *parse_signed(parser *in)
@@ -382,10 +422,10 @@ static ceq_term *parse_or(parser *in)
     return term;
 }
 
-const ceq_term *ceq_parse_expression(ceq_arena *arena, const char *text, bool has_grid,
-                                     ceq_error *error)
+const ceq_term *ceq_parse_expression(ceq_arena *arena, const char *text,
+                                     const ceq_vocabulary *vocabulary, ceq_error *error)
 {
-    parser in = {.arena = arena, .text = text, .has_grid = has_grid, .error = error};
+    parser in = {.arena = arena, .text = text, .vocabulary = vocabulary, .error = error};
     if (setjmp(in.escape))
         return NULL;
     if (strlen(text) > CEQ_MAX_EXPRESSION)

@@ -108,6 +108,9 @@ static void keep_found(ceq_search_result *result, const searcher *search)
     ceq_arena arena = {0};
     ceq_draft draft = ceq_draw(&arena, &search->sequence, number);
     ceq_shrinker shrinker = {search->property, &search->run, search->limit, .result = result};
+    for (size_t kind = 0; kind < CEQ_BOUND_DENOMINATOR; kind++)
+        if (options->bounds[kind].has_least)
+            shrinker.least = search->sequence.least;
     ceq_adopt(&shrinker, &draft);
     if (!options->no_shrink)
         ceq_shrink_draft(&shrinker);

@@ -28,9 +28,25 @@ void ceq_adopt(ceq_shrinker *shrinker, const ceq_draft *candidate)
     shrinker->arena = arena;
 }
 
+static bool is_large_enough(const ceq_draft *draft, const size_t *least)
+{
+    size_t constraints[CEQ_DRAFT_AGENTS] = {0};
+    for (size_t i = 0; i < draft->count; i++)
+        if (draft->tensors[i].role == CEQ_ROLE_CONSTRAINT)
+            constraints[draft->tensors[i].owner]++;
+    for (size_t m = 0; m < draft->agents.count; m++)
+        if (draft->actions[m].count < least[CEQ_BOUND_ACTIONS] ||
+            constraints[m] < least[CEQ_BOUND_CONSTRAINTS])
+            return false;
+    return draft->agents.count >= least[CEQ_BOUND_AGENTS] &&
+           draft->states.count >= least[CEQ_BOUND_STATES] &&
+           draft->horizon >= least[CEQ_BOUND_STEPS];
+}
+
 static bool offer(ceq_shrinker *shrinker, const ceq_draft *candidate)
 {
-    bool holds = ceq_still_holds(shrinker, candidate);
+    bool holds = (!shrinker->least || is_large_enough(candidate, shrinker->least)) &&
+                 ceq_still_holds(shrinker, candidate);
     if (holds)
         ceq_adopt(shrinker, candidate);
     return holds;

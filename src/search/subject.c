@@ -207,8 +207,12 @@ static bool find(ceq_value *value, ceq_subject *subject, size_t m, ceq_figure_ke
 {
     const ceq_game *game = &subject->instance->game;
     if (key < CEQ_VALUES) {
-        mpq_set_ui(subject->scratch,
-                   key == CEQ_HORIZON ? game->horizon : game->agents[m].constraint_names.count, 1);
+        const uint32_t sizes[] = {[CEQ_HORIZON] = game->horizon,
+                                  [CEQ_AGENT_COUNT] = game->agent_names.count,
+                                  [CEQ_STATE_COUNT] = game->states.count,
+                                  [CEQ_ACTION_COUNT] = game->agents[m].actions.count,
+                                  [CEQ_CONSTRAINT_COUNT] = game->agents[m].constraint_names.count};
+        mpq_set_ui(subject->scratch, sizes[key], 1);
         *value = ceq_number_value(subject, subject->scratch);
         return true;
     }

@@ -32,6 +32,9 @@ Test(expressions, mistakes_have_their_place_and_cause)
                     {"true == feasible == true", 9, "in a chain"},
                     {"grid_best > 0", 1, "--grid"},
                     {"theorem-1.3", 1, "did you mean \"theorem-1.2\""},
+                    {"feasible and noslater", 14, "did you mean \"no-slater\""},
+                    {"1 + no-slater > 0", 5, "where a number belongs"},
+                    {"verdict > 0", 1, "violation_bound, violates_15"},
                     {"history_matters", 1, "did you mean \"history-matters\""}};
     for (size_t i = 0; i < COUNT(mistakes); i++) {
         ceq_error error;

@@ -31,6 +31,8 @@ Test(properties, true_ones_hold_on_c2_and_their_negations_do_not)
         "max(lambda_max / lambda_bound) == 2/5 and sum(lambda * slacks) == gap",
         "slater_slack == 2/5 and markov_deterministic_best == 1/2 and grid_best == 9/10",
         "horizon == 1 and constraint_count == 2",
+        "agent_count == 2 and state_count == 1 and action_count == 2",
+        "all(theorem-1.2) and not no-slater and (history-matters or best-gap == 1/2)",
         "values[3] == null and 1 / violation == null and lambda != null",
         "values[3] > 0 or all(feasible)"};
     ceq_instance *c2 = read_instance("cases/appendix-c2.yaml");

@@ -17,6 +17,8 @@ Test(search, each_named_property_is_found_as_a_case_that_passes)
         shell_exits(0, "certeq search --for %s -o found.yaml && certeq test found.yaml",
                     rows[i][0]);
         assert_contains(read_file("found.yaml"), rows[i][1]);
+        cr_assert_str_eq(read_file("found.yaml"),
+                         read_file(FORMAT("cases/found-%s.yaml", rows[i][0])));
     }
 }
 
@@ -26,7 +28,7 @@ Test(search, bounds_and_forms_are_honoured)
     for (size_t i = 0; i < COUNT(forms); i++) {
         shell_result found = shell_exits(
             0,
-            "certeq search --for 'gap > 0' --no-shrink --form %s --agents 3-3 --actions 2 "
+            "certeq search --for 'gap > 0' --no-shrink --form %s --agents 3-3 --actions 2-2 "
             "--negative "
             "--states 2-2 --steps 3-3 --constraints 1-1 -o found.json && certeq test found.json",
             forms[i]);
@@ -34,6 +36,14 @@ Test(search, bounds_and_forms_are_honoured)
         cr_assert(item_at(parse_tree(read_file("found.json")), FORMAT("policy.%s", forms[i])));
     }
     shell_exits(1, "certeq search --for 'values[0] == 1/3' --denominator 2 --tries 30000");
+}
+
+Test(search, shrinking_keeps_the_least_sizes_if_one_is_given)
+{
+    assert_contains(shell_exits(0, "certeq search --for 'gap > 0' --agents 2-3 --states 2-3 "
+                                   "--steps 3-4 --constraints 1-2")
+                        .err,
+                    "changes: 2 agents, 2x2 actions, 2 states, 3 steps, 2 constraints.");
 }
 
 Test(search, a_fixed_game_stays_as_it_is)
@@ -74,6 +84,14 @@ Test(search, finding_nothing_is_exit_1_and_writes_nothing)
     assert_contains(shell_exits(1, "certeq search --for 'gap > 9' --timeout 0.1 -o x.yaml").err,
                     "tries");
     cr_assert_null(read_file("x.yaml"));
+}
+
+Test(search, a_case_never_replaces_its_input)
+{
+    shell_exits(0, "cp cases/crossing.yaml mine.yaml");
+    shell_exits(2, "certeq search --for theorem-1.2 --game mine.yaml -o ./mine.yaml");
+    shell_exits(2, "certeq shrink mine.yaml --for theorem-1.2 -o mine.yaml");
+    shell_exits(0, "cmp cases/crossing.yaml mine.yaml");
 }
 
 Test(search, mistakes_are_explained)

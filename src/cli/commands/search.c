@@ -49,6 +49,7 @@ static int run(cli_arguments *arguments)
     ceq_error error;
     options.game = game;
     options.control = cli_control(arguments);
+    cli_recycle_small_blocks();
     ceq_search_result *result = ceq_search_for(property, &options, &error);
     cli_work_done();
     if (!result)
@@ -89,7 +90,8 @@ const cli_command cli_search = {
         "instance, and writes it as a case for certeq test. Exits 1 if it finds none.\n"
         "A property is theorem-1.2, history-matters, no-slater, tight-lambda-bound, violates-15, "
         "or\n"
-        "an expression such as 'feasible and gap > 2 * (deterministic_best - values[0]) + 1/4'.",
+        "an expression over those and report keys, such as 'theorem-1.2 and gap > 1/2 * "
+        "values[0]'.",
     .example = "certeq search --for theorem-1.2 -o found.yaml",
     .options = OPTIONS,
     .run = run};
