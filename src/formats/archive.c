@@ -10,10 +10,11 @@
 
 /* clang-format off */
 #define FUNCTIONS(F) \
-    F(close) F(discard) F(error_fini) F(error_strerror) F(fclose) F(file_add) \
-    F(file_set_dostime) F(file_strerror) F(fopen_index) F(fread) F(get_num_entries) \
-    F(open_from_source) F(set_file_compression) F(source_buffer_create) F(source_close) \
-    F(source_free) F(source_keep) F(source_open) F(source_read) F(stat_index) F(strerror)
+    F(close) F(discard) F(error_code_zip) F(error_fini) F(error_init) F(error_strerror) \
+    F(fclose) F(file_add) F(file_get_error) F(file_set_dostime) F(fopen_index) F(fread) \
+    F(get_error) F(get_num_entries) F(open_from_source) F(set_file_compression) \
+    F(source_buffer_create) F(source_close) F(source_free) F(source_keep) \
+    F(source_open) F(source_read) F(stat_index)
 /* clang-format on */
 
 typedef struct {
@@ -45,15 +46,23 @@ static bool fail_damaged(libzip *z, const char *cause)
                     cause);
 }
 
+static bool fail_as_libzip(libzip *z, zip_error_t *fault)
+{
+    if (z->zip_error_code_zip(fault) == ZIP_ER_MEMORY)
+        return ceq_fail(z->error, CEQ_LIMIT, "%s: out of memory: nothing is concluded", z->file);
+    return fail_damaged(z, z->zip_error_strerror(fault));
+}
+
 static bool open_archive(libzip *z, const void *bytes, size_t size, int flags)
 {
     if (!load(z))
         return false;
-    zip_error_t fault = {0};
+    zip_error_t fault;
+    z->zip_error_init(&fault);
     z->source = z->zip_source_buffer_create(bytes, size, 0, &fault);
     z->archive = z->source ? z->zip_open_from_source(z->source, flags, &fault) : NULL;
     if (!z->archive) {
-        fail_damaged(z, z->zip_error_strerror(&fault));
+        fail_as_libzip(z, &fault);
         z->zip_source_free(z->source);
     }
     z->zip_error_fini(&fault);
@@ -65,15 +74,15 @@ static bool extract(libzip *z, ceq_arena *arena, ceq_member *member, size_t inde
 {
     zip_file_t *entry = z->zip_fopen_index(z->archive, index, 0);
     if (!entry)
-        return fail_damaged(z, z->zip_strerror(z->archive));
+        return fail_as_libzip(z, z->zip_get_error(z->archive));
     unsigned char *bytes = CEQ_TAKE(arena, unsigned char, member->size + 1);
     size_t size = 0;
     zip_int64_t got = 1;
     while (size <= member->size &&
            (got = z->zip_fread(entry, bytes + size, member->size + 1 - size)) > 0)
         size += (size_t)got;
-    bool whole = (!got && size == member->size) ||
-                 fail_damaged(z, got < 0 ? z->zip_file_strerror(entry) : "a size is wrong");
+    bool whole = got < 0 ? fail_as_libzip(z, z->zip_file_get_error(entry))
+                         : size == member->size || fail_damaged(z, "a size is wrong");
     z->zip_fclose(entry);
     member->bytes = bytes;
     return whole;
@@ -86,7 +95,9 @@ static bool list_members(libzip *z, ceq_arena *arena, ceq_member *members, size_
     for (size_t i = 0; i < count; i++) {
         zip_stat_t about;
         if (z->zip_stat_index(z->archive, i, 0, &about))
-            return fail_damaged(z, z->zip_strerror(z->archive));
+            return fail_as_libzip(z, z->zip_get_error(z->archive));
+        if (!(about.valid & ZIP_STAT_NAME) || !(about.valid & ZIP_STAT_SIZE))
+            return fail_damaged(z, "a member has no name or no size");
         members[i] = (ceq_member){.name = ceq_arena_copy(arena, about.name, strlen(about.name)),
                                   .size = (size_t)about.size};
         total += (double)about.size;
@@ -102,7 +113,9 @@ ceq_member *ceq_unzip(ceq_arena *arena, size_t *count, const char *file, const v
                       size_t size, ceq_error *error)
 {
     libzip z = {.file = file, .error = error};
-    if (!open_archive(&z, bytes, size, ZIP_RDONLY))
+    if (!size) /* which libzip would open, as an archive with no members */
+        fail_damaged(&z, "it is empty");
+    if (!size || !open_archive(&z, bytes, size, ZIP_RDONLY))
         return NULL;
     *count = (size_t)z.zip_get_num_entries(z.archive, 0);
     bool going =

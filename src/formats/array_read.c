@@ -76,7 +76,8 @@ static size_t find_horizon(ceq_array_reader *from, size_t agents)
 
 static size_t count_states(const ceq_array_set *set, size_t agents)
 {
-    const size_t lengths[] = {outer_axis(set->of[CEQ_INITIAL], 0, 0, 1),
+    const ceq_view *initial = set->of[CEQ_INITIAL];
+    const size_t lengths[] = {initial && initial->axes == 1 ? initial->shape[0] : 0,
                               outer_axis(set->of[CEQ_TRANSITIONS], 0, 0, 1),
                               outer_axis(set->of[CEQ_REWARDS], 1, agents, 1), 1};
     const size_t *length = lengths;
@@ -113,7 +114,8 @@ static bounds read_bounds(ceq_array_reader *from, size_t agents)
                    rewards ? "one of those two" : "constraint_rewards");
     if (!first)
         return (bounds){0};
-    size_t count = first->axes == 2 ? first->shape[1] : rewards->axes > 1 ? rewards->shape[1] : 1;
+    size_t count = rewards->axes > agents + 1 ? rewards->shape[1] : 1; /* to suggest, at least */
+    count = first->axes == 2 ? first->shape[1] : count;
     ceq_within_limit(&from->reader, NULL, "constraints", (double)count, CEQ_MAX_CONSTRAINTS);
     bounds all = {count, CEQ_TAKE(&from->reader.scratch, ceq_constraint, agents * count)};
     for (ceq_role role = CEQ_AT_LEAST; role <= CEQ_SLACK; role++) {

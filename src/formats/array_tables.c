@@ -1,6 +1,7 @@
 #include "formats/array_tables.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { RECENT_BITS = 10 };
 
@@ -78,13 +79,13 @@ static mpq_srcptr text_number(ceq_array_reader *from, size_t index)
     }
     const char *text =
         plain ? ascii : ceq_text_at(&from->reader, &from->reader.scratch, from->view, index);
-    if (!strcmp(text, "nan") || !strcmp(text, "None"))
+    if (!strcasecmp(text, "nan") || !strcmp(text, "None"))
         return NULL;
     return ceq_read_number(&from->reader,
                            &(ceq_item){.count = (uint32_t)strlen(text), .text = text});
 }
 
-static mpq_srcptr binary_number(ceq_array_reader *from, size_t index)
+static mpq_srcptr binary_number(ceq_array_reader *from, size_t index, bool may_be_nan)
 {
     ceq_reader *reader = &from->reader;
     ceq_entry_type type = from->view->type;
@@ -99,7 +100,8 @@ static mpq_srcptr binary_number(ceq_array_reader *from, size_t index)
     else
         set_integer(reader->number, bits, type);
     if (class == CEQ_INFINITE)
-        ceq_refuse(reader, NULL, "it is infinite; write a finite number, or NaN for no bound");
+        ceq_refuse(reader, NULL, "it is infinite; write a finite number%s",
+                   may_be_nan ? ", or NaN for no bound" : "");
     if (class == CEQ_NAN)
         return NULL;
     *recent = (struct ceq_recent_entry){bits, ceq_rational_keep(reader->arena, reader->number)};
@@ -115,7 +117,8 @@ mpq_srcptr ceq_array_number(ceq_array_reader *from, size_t index, bool may_be_na
 {
     from->index = index;
     from->axes = from->view->axes;
-    mpq_srcptr value = is_text(from->view) ? text_number(from, index) : binary_number(from, index);
+    mpq_srcptr value =
+        is_text(from->view) ? text_number(from, index) : binary_number(from, index, may_be_nan);
     if (!value && !may_be_nan)
         ceq_refuse(&from->reader, NULL, "it is NaN; write a number");
     return value;
@@ -191,7 +194,10 @@ static void check_row(ceq_array_reader *from, mpq_srcptr *row, size_t count, siz
                       bool may_be_zero)
 {
     from->axes = from->view->axes > own_axes ? from->view->axes - own_axes : 0;
-    ceq_check_distribution(&from->reader, NULL, row, count, may_be_zero);
+    if (from->view->type.kind == 'f')
+        ceq_check_floats(&from->reader, row, count, may_be_zero);
+    else
+        ceq_check_distribution(&from->reader, NULL, row, count, may_be_zero);
 }
 
 ceq_table ceq_array_table(ceq_array_reader *from, ceq_layout layout, ceq_shape shape, size_t number,

@@ -1,7 +1,6 @@
 /* An instance as arrays of doubles and of text. Each number is read back as it is written. */
 #include "formats/arrays.h"
 #include "formats/unicode.h"
-#include "model/read_table.h"
 
 #include <math.h>
 #include <mpfr.h>
@@ -84,15 +83,12 @@ static mpq_srcptr put_double(packer *to, double *out, mpq_srcptr value)
 static void put_row(packer *to, double *out, const uint32_t *places, const mpq_srcptr *row,
                     size_t count, bool probabilities)
 {
-    bool exact = true;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         to->read_back[i] = put_double(to, &out[places ? places[i] : i], row[i]);
-        exact = exact && to->read_back[i] == row[i];
-    }
-    if (!exact && probabilities)
-        ceq_check_distribution(to->reader, NULL, to->read_back, count, false);
-    for (size_t i = 0; !exact && i < count; i++)
-        if (!mpq_equal(to->read_back[i], row[i]))
+    if (probabilities)
+        ceq_check_floats(to->reader, to->read_back, count, true);
+    for (size_t i = 0; i < count; i++)
+        if (to->read_back[i] != row[i] && !mpq_equal(to->read_back[i], row[i]))
             refuse_number(to, row[i]);
 }
 

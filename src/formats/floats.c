@@ -26,6 +26,12 @@ typedef struct {
 /* The floor of word x factor, which fits a word. */
 static uint64_t scaled(const scale *by, uint64_t word, bool *exact)
 {
+    if (GMP_NUMB_BITS == 64 && by->fives >= 0 && mpz_size(by->power) == 1 && by->twos < 0 &&
+        by->twos > -64) { /* two limbs do for doubles from about 1e-10 to 1e15 */
+        mp_limb_t low = word, high = mpn_mul_1(&low, &low, 1, mpz_getlimbn(by->power, 0));
+        *exact = !((uint64_t)low << (64 + by->twos));
+        return (uint64_t)high << (64 + by->twos) | low >> -by->twos;
+    }
     set_word(by->product, word);
     if (by->twos > 0)
         mpz_mul_2exp(by->product, by->product, (mp_bitcnt_t)by->twos);
@@ -103,21 +109,37 @@ ceq_float_class ceq_shortest_decimal(mpq_t value, mpz_t scratch, uint64_t bits, 
 }
 
 /* Errors in n entries add up to about sqrt(n) of one, and each entry has seen a few roundings. */
+double ceq_rounding_error(size_t bytes, size_t entries)
+{
+    return fmin(ldexp(8 * ceil(sqrt((double)entries)), -fraction_bits(bytes)), 0x1p-8);
+}
+
 bool ceq_snap_floats(void *context, ceq_arena *arena, mpq_srcptr *row, size_t count)
 {
     const ceq_float_snapper *floats = context;
-    double epsilon = ldexp(1, -fraction_bits(floats->bytes)), entries = 0;
+    size_t entries = 0;
     for (size_t i = 0; i < count; i++)
         entries += mpq_sgn(row[i]) != 0;
     mpq_t rounding;
     mpq_init(rounding);
-    mpq_set_d(rounding, fmin(8 * ceil(sqrt(entries)) * epsilon, 0x1p-8));
+    mpq_set_d(rounding, ceq_rounding_error(floats->bytes, entries));
     ceq_snapper snapper = *floats->snapper;
     snapper.tolerance = snapper.tolerance ? snapper.tolerance : rounding;
-    snapper.noise = epsilon / 2;
+    snapper.noise = ldexp(0.5, -fraction_bits(floats->bytes));
     bool repaired = ceq_snap_row(&snapper, arena, row, count);
     floats->snapper->largest_move = snapper.largest_move;
     floats->snapper->rows = snapper.rows;
     mpq_clear(rounding);
     return repaired;
+}
+
+/* A short decimal is too far from every other simple fraction to be a rounding of it. */
+void ceq_check_floats(ceq_reader *reader, mpq_srcptr *row, size_t count, bool may_be_zero)
+{
+    const ceq_float_snapper *floats = reader->repair_context;
+    size_t longest_short = 2 * (size_t)fraction_bits(floats->bytes) / 3, i = 0;
+    while (i < count && mpz_sizeinbase(mpq_denref(row[i]), 2) <= longest_short)
+        i++;
+    if (i == count || !ceq_snap_floats(reader->repair_context, reader->arena, row, count))
+        ceq_check_distribution(reader, NULL, row, count, may_be_zero);
 }

@@ -3,6 +3,7 @@
 #define CEQ_FORMATS_FLOATS_H
 
 #include "formats/snap.h"
+#include "model/read_table.h"
 
 #include <stdint.h>
 
@@ -11,6 +12,9 @@ typedef enum { CEQ_FINITE, CEQ_INFINITE, CEQ_NAN } ceq_float_class;
 /* Sets `value`, if the float is finite, to the decimal with the fewest digits that rounds to it,
  * and of those the nearest. That is the one which Python and NumPy print. */
 ceq_float_class ceq_shortest_decimal(mpq_t value, mpz_t scratch, uint64_t bits, size_t bytes);
+
+/* How far the sum of that many probabilities, which were floats of that size, may be from 1. */
+double ceq_rounding_error(size_t bytes, size_t entries);
 
 /* Repairs rows that were floats of that size, within the snapper's tolerance or, if it has none,
  * within their rounding error. */
@@ -21,5 +25,9 @@ typedef struct {
 
 /* A ceq_row_repair, whose context is a ceq_float_snapper. */
 bool ceq_snap_floats(void *context, ceq_arena *arena, mpq_srcptr *row, size_t count);
+
+/* As ceq_check_distribution, for a reader with that repair. It also snaps a row whose rounding
+ * errors cancel, as those of 4/9 and 5/9 do. */
+void ceq_check_floats(ceq_reader *reader, mpq_srcptr *row, size_t count, bool may_be_zero);
 
 #endif

@@ -12,7 +12,8 @@ typedef struct {
 } ceq_snapper;
 
 /* A ceq_row_repair, whose context is a ceq_snapper. Zeros stay zero and positive entries stay
- * positive, and no entry moves by more than the tolerance. */
+ * positive, and no entry moves by more than the tolerance. A row that is a distribution already
+ * changes only if it is a rounding of very simple fractions. */
 bool ceq_snap_row(void *context, ceq_arena *arena, mpq_srcptr *row, size_t count);
 
 #endif

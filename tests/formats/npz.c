@@ -151,6 +151,8 @@ Test(npz, damage_is_refused_or_harmless)
     cr_assert_gt(refused, 100);
     source.size -= 30;
     assert_contains(gathered(&source), "2 a.npz: not a sound .npz file");
+    source.size = 0;
+    assert_contains(gathered(&source), "it is empty");
     ceq_instance_free(instance);
 }
 

@@ -91,11 +91,25 @@ def test_softmax_is_snapped_and_certified_alone(dtype, size, shell):
 def test_roundings_of_simple_fractions_get_those_fractions(dtype):
     for counts in np.random.default_rng(2).integers(0, 12, (200, 4)):
         row = counts.astype(dtype) / dtype(counts.sum())
-        expected = [Fraction(str(x)) for x in row]
-        if sum(expected) != 1:
-            expected = [Fraction(int(count), int(counts.sum())) for count in counts]
+        expected = [Fraction(int(count), int(counts.sum())) for count in counts]
         read = document(rewards=np.zeros((1, 4)), product=[row])["policy"]["product"][0]
         assert [Fraction(x) for x in read] == expected
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+def test_roundings_that_cancel_are_snapped_too(dtype, shell):
+    p = dtype(1) / dtype(3)
+    q = dtype(1) - p
+    arrays = {"rewards": [np.diag([2, 1]), np.diag([1, 2])], "product": [[q, p], [p, q]]}
+    assert certeq.check(**arrays, cert="c.json").snapped
+    shell("certeq-verify c.json")
+
+
+@pytest.mark.parametrize("dtype, digits", [(np.float16, 2), (np.float32, 5), (np.float64, 11)])
+def test_decimals_that_sum_to_1_stay(dtype, digits):
+    near = {round(p * 10**digits / q) for q in range(2, 200) for p in range(q)}
+    rows = np.array([[[k, 10**digits - k]] for k in near]) / 10**digits
+    assert certeq.check(rewards=[[0, 0]], policy=rows.astype(dtype)).snapped is None
 
 
 def test_a_larger_miss_needs_snap():
@@ -162,6 +176,11 @@ def test_a_folder_that_was_zipped_by_hand():
         ({}, '"rewards" is missing'),
         (game() | {"at_most": np.ones((2, 2))}, "at_most[0, 0]: at_least has a number"),
         (game() | {"at_least": np.ones(2)}, "its shape is (2,); make it (2, 2)"),
+        (game() | {"initial": np.eye(4)[:, :1]}, "initial: its shape is (4, 1); make it (4,)"),
+        (
+            {"rewards": np.eye(2)[None], "constraint_rewards": np.eye(2)[:1], "at_most": [1]},
+            "at_most: its shape is (1,); make it (1, 1)",
+        ),
         (game() | {"policy_0": np.ones(2) / 2}, "both policy and policy_0"),
     ],
 )
