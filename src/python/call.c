@@ -3,8 +3,10 @@
 #include "base/limits.h"
 #include "base/rational.h"
 #include "base/text.h"
+#include "formats/floats.h"
 #include "formats/instance.h"
 
+#include <locale.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -95,9 +97,21 @@ FILE *ceq_python_open(ceq_python_call *call, const char *name)
     return output->stream;
 }
 
-void ceq_python_run(ceq_python_call *call)
+/* Allows for the rounding of a trace that was arrays of floats, once the game has been read. */
+static void snap_trace(ceq_python_call *call, ceq_instance *instance)
 {
-    in_call = true;
+    size_t bytes = ceq_python_count(call, "float_bytes", 0);
+    if (!bytes || instance->snapper.tolerance)
+        return;
+    mpq_t rounding;
+    mpq_init(rounding);
+    mpq_set_d(rounding, ceq_rounding_error(bytes, instance->game.joint_actions));
+    instance->snapper.tolerance = ceq_rational_keep(&instance->arena, rounding);
+    mpq_clear(rounding);
+}
+
+static void run(ceq_python_call *call)
+{
     double started = omp_get_wtime();
     ceq_read_options options = {.snap = ceq_python_number(call, "snap")};
     ceq_instance *instance =
@@ -109,9 +123,24 @@ void ceq_python_run(ceq_python_call *call)
         call->control.timeout = left > 0 ? left : 1e-9;
     for (size_t i = 0; instance && i < call->source_count; i++)
         instance->converted |= call->sources[i].bytes != NULL; /* the checker cannot read a dict */
-    if (instance)
+    if (instance) {
+        snap_trace(call, instance);
         ceq_python_dispatch(call, instance);
+    }
     ceq_instance_free(instance);
+}
+
+/* The program may have set a locale with a decimal comma, which would break an SVG file. */
+void ceq_python_run(ceq_python_call *call)
+{
+    in_call = true;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        stay();
+    locale_t callers = uselocale(plain);
+    run(call);
+    uselocale(callers);
+    freelocale(plain);
     for (size_t i = 0; i < CEQ_PYTHON_SLOTS; i++) {
         FILE *stream = call->outputs[i].stream;
         if (stream && (ferror(stream) | fclose(stream)))

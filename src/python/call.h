@@ -20,8 +20,7 @@ typedef struct {
     const char *command;
     const ceq_source *sources;
     size_t source_count;
-    const char *const
-        *settings; /* name, value, name, value, ..., NULL; Python has checked counts */
+    const char *const *settings; /* name, value, ..., NULL; Python has checked counts */
     ceq_control control;
     ceq_error error;
     ceq_python_output outputs[CEQ_PYTHON_SLOTS];

@@ -182,6 +182,9 @@ static void convert(ceq_python_call *call, const ceq_instance *instance)
         ceq_instance_write_nfg(out, instance, drop_extras, &call->error);
     else if (is(call, "output", ".npz"))
         ceq_instance_write_npz(out, instance, drop_extras, &call->error);
+    else if (is(call, "output", ".lp"))
+        ceq_instance_write_lp(out, instance, ceq_python_text(call, "agent"),
+                              is(call, "fractions", "True"), &call->error);
     else
         ceq_instance_write(out, instance, syntax_of(call, "output"));
 }

@@ -54,10 +54,24 @@ def test_a_policy_replaces_that_of_a_file():
         assert certeq.check("cases/chicken.yaml", **policy).agents[0].gap == 2
 
 
-def test_tables_in_a_list_keep_their_own_dtypes():
-    rewards = [np.full((1, 1), 0.1, np.float32), [[0.2]]]
-    agents = certeq.check(rewards=rewards, policy=1).agents
+@pytest.mark.parametrize("other", [0.2, Fraction(1, 5), "1/5"])
+@pytest.mark.parametrize(
+    "table", [np.full((1, 1), 0.1, np.float32), [np.float32([0.1])], [[np.float16(0.1)]]]
+)
+def test_floats_in_lists_keep_their_own_dtypes(table, other):
+    agents = certeq.check(rewards=[table, [[other]]], policy=1).agents
     assert [agent.best for agent in agents] == [Fraction(1, 10), Fraction(1, 5)]
+
+
+def test_agents_may_name_different_numbers_of_constraints():
+    result = certeq.check(
+        rewards=CHICKEN,
+        policy=[[False, np.True_], ["0", 0]],
+        constraint_rewards=np.ones((2, 1)),
+        at_most=[[1], [Decimal("nan")]],
+        constraint_names=[["power"], []],
+    )
+    assert [agent.constraints for agent in result.agents] == [("power",), ()]
 
 
 def test_long_numbers_cross_both_ways():
@@ -98,7 +112,9 @@ def test_assert_equilibrium():
         ({"policy": [[1j, 0], [0, 0]]}, "its dtype is"),
         ({"policy": "missing.yaml"}, "cannot open it"),
         ({"policy": None}, "policy"),
-        ({"transition": 1}, 'did you mean "transitions"'),
+        ({"policy": np.ma.masked_equal([[1, 0], [0, 0]], 0)}, "masked entries"),
+        ({"product": []}, "an item for each agent"),
+        ({"deviation": "d.lp"}, "only convert writes"),
         ({"eps": -1}, "eps: -1 is negative"),
         ({"eps": float("nan")}, "eps: .* is not a number"),
         ({"snap": 2}, "below 1"),
@@ -113,6 +129,18 @@ def test_assert_equilibrium():
 def test_bad_input_raises(arguments, message):
     with pytest.raises(certeq.InputError, match=message):
         certeq.check(**{"rewards": CHICKEN, "policy": 0.25, **arguments})
+
+
+@pytest.mark.parametrize("wrong, right", [("transition", "transitions"), ("epsilon", "eps")])
+def test_an_unknown_keyword_raises(wrong, right):
+    with pytest.raises(TypeError, match=f"'{wrong}'; did you mean '{right}'"):
+        certeq.check("cases/chicken.yaml", **{wrong: 1})
+
+
+def test_a_bad_path_raises_before_the_work_and_leaves_nothing():
+    with pytest.raises(FileNotFoundError, match="nowhere/d.json"):
+        certeq.check(**long_game(), timeout=5, cert="c.json", deviation="nowhere/d.json")
+    assert sorted(os.listdir()) == ["cases", "source"]
 
 
 def test_limits_raise():

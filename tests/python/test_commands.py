@@ -1,5 +1,6 @@
 """The functions other than check give what their commands do."""
 
+import locale
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
@@ -67,8 +68,32 @@ def test_algorithm_1_and_its_audit(shell):
 def test_an_audit_of_arrays():
     iterates = np.array([[[1, 1], [1, 1]], [[0, 2], [2, 0]]], np.float32) / 4
     assert certeq.audit("cases/chicken.yaml", trace=iterates).agents[0].mean_gap == Fraction(1, 8)
-    thirds = [np.array([[0, 1], [1, 1]]) / 3]
-    assert certeq.audit("cases/chicken.yaml", trace=thirds, snap=1e-9).agents[0].mean_gap == 0
+    for dtype in np.float32, np.float64:
+        thirds = [np.array([[0, 1], [1, 1]], dtype) / 3]
+        assert certeq.audit("cases/chicken.yaml", trace=thirds).agents[0].mean_gap == 0
+    with pytest.raises(certeq.InputError, match="--snap"):
+        certeq.audit("cases/chicken.yaml", trace=thirds, snap=0)
+
+
+def test_convert_to_a_linear_program(shell):
+    certeq.convert(CHANNEL, output="a.lp", agent="left", fractions=True)
+    shell(f"certeq convert {CHANNEL} -o b.lp --agent left --fractions")
+    assert Path("a.lp").read_text() == Path("b.lp").read_text()
+
+
+def test_a_decimal_comma_in_the_locale_changes_nothing(shell, monkeypatch):
+    numeric = 'decimal_point ","\nthousands_sep ""\ngrouping -1'
+    Path("comma.def").write_text(f"LC_NUMERIC\n{numeric}\nEND LC_NUMERIC\n")
+    shell("localedef --quiet -c -i ./comma.def ./comma; test -s comma/LC_NUMERIC")
+    monkeypatch.setenv("LOCPATH", str(Path.cwd()))
+    certeq.region(C2, svg="a.svg")
+    locale.setlocale(locale.LC_NUMERIC, "comma")
+    try:
+        assert locale.str(0.5) == "0,5"
+        certeq.region(C2, svg="b.svg")
+    finally:
+        locale.setlocale(locale.LC_NUMERIC, "C")
+    assert Path("a.svg").read_text() == Path("b.svg").read_text()
 
 
 @pytest.mark.parametrize(
@@ -86,6 +111,7 @@ def test_an_audit_of_arrays():
         (certeq.audit, {"trace": "missing.jsonl"}),
         (certeq.convert, {"output": "g.nfg"}),
         (certeq.convert, {"output": "g.txt"}),
+        (certeq.convert, {"output": "g.json", "agent": "left"}),
     ],
 )
 def test_bad_input_raises(function, options):

@@ -9,25 +9,51 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._errors import InputError
-from ._numbers import spell
+from ._numbers import Number, spell
+
+
+def float_sizes(value: object) -> set[int]:
+    """The sizes in bytes of the floats in nested lists."""
+    if not isinstance(value, list | tuple):
+        dtype = np.asarray(value).dtype
+        return {dtype.itemsize} if dtype.kind == "f" else set()
+    if set(map(type, value)) <= {int, float}:
+        return {8} if float in map(type, value) else set()
+    return set().union(*map(float_sizes, value))
+
+
+def spelt(value: object) -> Any:
+    """Nested lists of text, with each float spelt in its own dtype."""
+    if isinstance(value, list | tuple):
+        return [spelt(item) for item in value]
+    if isinstance(value, Number):
+        return spell(value)
+    array = np.asarray(value)
+    entries = array.astype(int) if array.dtype.kind == "b" else array
+    return np.reshape([spell(entry) for entry in entries.flat], array.shape)
+
+
+def was_changed(value: object, array: NDArray[Any]) -> bool:
+    """In joining a list's items, NumPy may widen a float, round an integer or spell a bool."""
+    if not isinstance(value, list | tuple):
+        return False
+    if array.dtype.kind != "f":
+        return array.dtype.kind == "U"
+    rounded = array.itemsize == 8 and bool((abs(array) >= 2.0**53).any())
+    return rounded or float_sizes(value) - {array.itemsize} != set()
 
 
 def as_array(name: str, value: object) -> NDArray[Any]:
+    if hasattr(value, "mask") and np.ma.is_masked(value):  # np.ma is slow to import
+        raise InputError(f"{name}: it has masked entries; give them values, with .filled()")
     try:
         array = np.asarray(value)
     except ValueError as error:
         raise InputError(f"{name}: it is not a rectangular array ({error})") from None
     if array.size > _native.MAX_ENTRIES:  # the library refuses it by its shape, so copy nothing
         return array
-    if isinstance(value, list | tuple) and array.dtype.kind == "f":
-        # In joining the items, NumPy may have widened a float, or rounded an integer.
-        types = [getattr(item, "dtype", array.dtype) for item in value]
-        if any(own.kind == "f" and own.itemsize < array.itemsize for own in types):
-            array = np.array([as_array(name, item).astype(str) for item in value])
-        elif array.itemsize == 8 and (abs(array) >= 2.0**53).any():
-            array = np.asarray(value, dtype=object)
-    if array.dtype.kind in "OT":
-        array = np.array([spell(entry) for entry in array.flat], dtype=str).reshape(array.shape)
+    if array.dtype.kind in "OT" or was_changed(value, array):
+        array = np.array(spelt(value), dtype=str)
     return np.asarray(array, order="C")
 
 

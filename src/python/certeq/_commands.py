@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import results
 from ._errors import InputError
-from ._inputs import File, Inputs, Source, as_json, choice, count, run
+from ._files import File
+from ._inputs import Inputs, Source, choice, count, run, trace_of
 from ._numbers import Number
 from ._records import report
 
@@ -188,18 +189,27 @@ def audit(
     `trace` is a file of JSON Lines, or its iterates: each a line's dict, or just a joint table.
     """
     if isinstance(trace, str | os.PathLike):
-        source = {"path": os.fspath(trace)}
+        source: dict[str, Any] = {"path": os.fspath(trace)}
     else:
-        lines = (
-            line if isinstance(line, Mapping) else {"policy": {"joint": line}} for line in trace
-        )
-        source = {"lines": "\n".join(map(as_json, lines)) + "\n"}
+        source = trace_of(list(trace))
     return report(results.Run, run("audit", files, inputs, {}, step=step, eps=eps, **source))
 
 
 def convert(
-    *files: Source, output: File, drop_extras: bool = False, **inputs: Unpack[Inputs]
+    *files: Source,
+    output: File,
+    drop_extras: bool = False,
+    agent: str | None = None,
+    fractions: bool = False,
+    **inputs: Unpack[Inputs],
 ) -> None:
-    """Writes the exact instance in the format that the extension of `output` picks."""
-    choice("output", Path(output).suffix.lower(), ".json", ".yaml", ".yml", ".nfg", ".npz")
-    run("convert", files, inputs, {"output": output}, drop_extras=bool(drop_extras))
+    """Writes the exact instance in the format that the extension of `output` picks.
+
+    An .lp file gets the deviation problem of `agent`, in decimals unless `fractions` is true.
+    """
+    extension = Path(output).suffix.lower()
+    choice("output", extension, ".json", ".yaml", ".yml", ".nfg", ".npz", ".lp")
+    if extension != ".lp" and (agent is not None or fractions):
+        raise InputError("agent and fractions are for .lp files; leave them out")
+    settings = {"drop_extras": bool(drop_extras), "agent": agent, "fractions": bool(fractions)}
+    run("convert", files, inputs, {"output": output}, **settings)

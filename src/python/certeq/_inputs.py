@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+import difflib
 import json
 import operator
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 from . import _native
 from ._errors import InputError
+from ._files import File, whole
 from ._numbers import Number, spell
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-File: TypeAlias = "str | os.PathLike[str]"
 Source: TypeAlias = "File | Mapping[str, Any]"
 Table: TypeAlias = "ArrayLike | Sequence[Any] | Number"
 
@@ -41,6 +43,8 @@ class Inputs(TypedDict, total=False):
     state_names: Sequence[str]
     action_names: Sequence[Sequence[str]]
     constraint_names: Sequence[Sequence[str]]
+    title: str
+    about: str
     snap: Number
     jobs: int
     timeout: float
@@ -81,7 +85,14 @@ def source_of(value: Source, replaces_policy: bool = False) -> _native.Source:
 def sources_of(files: Sequence[Source], arrays: dict[str, Any]) -> list[_native.Source]:
     sources = [source_of(file) for file in files]
     for key, stem in ("product", "policy"), ("action_names", "action_names"):
+        if key in arrays and (isinstance(arrays[key], str | Mapping) or not len(arrays[key])):
+            raise InputError(f"{key}: give a list with an item for each agent, in their order")
         arrays.update({f"{stem}_{m}": table for m, table in enumerate(arrays.pop(key, ()))})
+    if isinstance(names := arrays.get("constraint_names"), list | tuple):
+        most = max(map(len, names), default=0)
+        arrays["constraint_names"] = [
+            own if isinstance(own, str) else [*own, *[""] * (most - len(own))] for own in names
+        ]
     has_policy = any(re.fullmatch(r"policy(_\d+)?", name) for name in arrays)
     replacement = []
     if isinstance(arrays.get("policy"), str | os.PathLike | Mapping):
@@ -98,6 +109,16 @@ def sources_of(files: Sequence[Source], arrays: dict[str, Any]) -> list[_native.
     return sources + replacement
 
 
+def trace_of(iterates: Sequence[Any]) -> dict[str, object]:
+    """The settings for a trace in memory. Tables of floats are snapped, as a policy's would be."""
+    from ._arrays import as_array
+
+    lines = (x if isinstance(x, Mapping) else {"policy": {"joint": x}} for x in iterates)
+    dtypes = [as_array("trace", x).dtype for x in iterates if not isinstance(x, Mapping)]
+    sizes = [dtype.itemsize for dtype in dtypes if dtype.kind == "f"]
+    return {"lines": "\n".join(map(as_json, lines)) + "\n", "float_bytes": min(sizes, default=None)}
+
+
 def count(name: str, value: int | None, least: int = 1, bits: int = 64) -> int | None:
     if value is not None and not least <= operator.index(value) < 2**bits:
         raise InputError(f"{name}: give a whole number from {least} to 2**{bits} - 1")
@@ -106,23 +127,19 @@ def count(name: str, value: int | None, least: int = 1, bits: int = 64) -> int |
 
 def choice(name: str, value: str, *choices: str) -> str:
     if value not in choices:
-        raise InputError(f"{name}: choose {' or '.join(choices)}, not {value!r}")
+        listed = f"{', '.join(choices[:-1])} or {choices[-1]}"
+        raise InputError(f"{name}: choose {listed}, not {value!r}")
     return value
 
 
-def write_whole(path: File, content: bytes) -> None:
-    target = Path(os.path.realpath(path))
-    if target.exists() and not target.is_file():
-        target.write_bytes(content)
-        return
-    temporary = target.with_name(f".certeq-{os.urandom(6).hex()}")
-    try:
-        temporary.write_bytes(content)
-        temporary.replace(target)
-    except OSError as error:
-        raise type(error)(error.errno, error.strerror, os.fspath(path)) from None
-    finally:
-        temporary.unlink(missing_ok=True)
+def require_known(keywords: Iterable[str], own: Iterable[str]) -> None:
+    """The numbered names are for check(**np.load(path))."""
+    known = [*own, *Inputs.__annotations__]
+    for keyword in keywords:
+        if keyword not in known and not re.fullmatch(r"(policy|action_names)_\d+", keyword):
+            close = difflib.get_close_matches(keyword, known, 1)
+            advice = f"did you mean {close[0]!r}?" if close else "see help(certeq.Inputs)"
+            raise TypeError(f"unexpected keyword argument {keyword!r}; {advice}")
 
 
 def run(
@@ -133,9 +150,10 @@ def run(
     **settings: object,
 ) -> dict[str, bytes]:
     """`writes` maps outputs to paths. The library gets each one's extension, as a setting."""
+    require_known(inputs, [*writes, *settings])
     arrays: dict[str, Any] = {key: value for key, value in inputs.items() if value is not None}
     settings["snap"] = arrays.pop("snap", None)
-    jobs = min(count("jobs", arrays.pop("jobs", None)) or 0, 2**16)
+    jobs = count("jobs", arrays.pop("jobs", None), bits=16) or 0
     timeout = arrays.pop("timeout", None)
     if timeout is not None and not timeout > 0:
         raise InputError("timeout: give a positive number of seconds")
@@ -147,7 +165,7 @@ def run(
             raise InputError(f"{name}: this call already uses {path}; name another file")
         used.append(os.path.realpath(path))
         settings[name] = Path(path).suffix.lower()
-        if settings[name] in (".nfg", ".npz") and command != "convert":
+        if settings[name] in (".nfg", ".npz", ".lp") and command != "convert":
             raise InputError(
                 f"{name}: only convert writes {settings[name]} files; use another name"
             )
@@ -156,7 +174,9 @@ def run(
         for name, value in settings.items()
         if value is not None
     }
-    outputs = _native.call(command, sources, words, jobs, float(timeout or 0))
-    for name, path in paths.items():
-        write_whole(path, outputs[name])
+    with ExitStack() as stack:  # opened first, so that a bad path wastes no work
+        streams = {name: stack.enter_context(whole(path)) for name, path in paths.items()}
+        outputs = _native.call(command, sources, words, jobs, float(timeout or 0))
+        for name, stream in streams.items():
+            stream.write(outputs[name])
     return outputs
