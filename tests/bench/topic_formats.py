@@ -1,49 +1,76 @@
-"""Each format against JSON, and Python against the command, on the same instance.
+"""Each format against JSON, and each interface against the command, on the same instance.
 
-The second table needs the package certeq to be installed in the Python that runs this.
+It needs NumPy and a C compiler. The library and the Python package are those of the build.
 """
 
-import importlib.util
+import importlib
 import json
+import os
+import shutil
 import statistics
+import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from measure import ENOUGH_SECONDS, MOST_RUNS, Bench, duration, row, table, times
 
+ROOT = Path(__file__).parents[2]
 SIZES = {
     "tiny": {"states": 1, "horizon": 1, "actions": 2},
-    "100 × 10": {"states": 100, "horizon": 10},
     "1,000 × 10": {"states": 1000, "horizon": 10},
 }
+DENSE = "200 × 5, dense floats"
 
 
-def converted(bench: Bench, document: str, extension: str) -> str:
-    name = document.removesuffix(".json") + extension
-    bench.call("certeq", "convert", document, "-o", name)
+def converted(bench: Bench, source: str, extension: str) -> str:
+    name = Path(source).stem + extension
+    bench.call("certeq", "convert", source, "-o", name)
     return name
 
 
-def formats(bench: Bench) -> None:
-    def compare(label: str, document: str, extension: str, *more: str) -> None:
-        other = converted(bench, document, extension)
-        runs = [bench.time("certeq", "check", name, *more, "--json") for name in (document, other)]
-        assert json.loads(runs[0].output)["agents"] == json.loads(runs[1].output)["agents"]
-        written = bench.time("certeq", "convert", document, "-o", other)
-        ratio = times(runs[1].seconds / runs[0].seconds)
-        row(f"{label}, `{extension}`", *runs, ratio, written)
+def dense_floats(bench: Bench, np: ModuleType) -> str:
+    """As a learner saves them: every entry has all its digits, and nearly every row is snapped."""
+    random = np.random.default_rng(bench.seed)
+    np.savez(
+        bench.folder / "dense.npz",
+        initial=random.dirichlet(np.ones(200)),
+        transitions=random.dirichlet(np.ones(200), (200, 4, 4)),
+        rewards=random.random((2, 200, 4, 4)),
+        policy=random.dirichlet(np.ones(16), (5, 200)).reshape(5, 200, 4, 4),
+    )
+    return "dense.npz"
 
-    table("Formats", ["Game", "`check` on JSON", "On the format", "Time", "`convert` to it"])
-    for label, sizes in SIZES.items():
-        compare(label, bench.generate("garnet", **sizes), ".npz")
-    for actions in 2, 100, 320:
-        rewards = [[(i * 7919 + j * 31) % 1009 for j in range(actions)] for i in range(actions)]
-        game = {"game": {"agents": [{"actions": actions, "reward": rewards}] * 2}}
-        pure = {"policy": {"product": [[1] + [0] * (actions - 1)] * 2}}
-        for name, content in ("matrix.json", game), ("pure.json", pure):
-            (bench.folder / name).write_text(json.dumps(content))
-        compare(f"{actions} × {actions} actions", "matrix.json", ".nfg", "pure.json")
+
+def matrix_game(bench: Bench, actions: int) -> str:
+    """Its policy is in pure.json."""
+    rewards = [[(i * 7919 + j * 31) % 1009 for j in range(actions)] for i in range(actions)]
+    game = {"game": {"agents": [{"actions": actions, "reward": rewards}] * 2}}
+    pure = {"policy": {"product": [[1] + [0] * (actions - 1)] * 2}}
+    for name, content in ("matrix.json", game), ("pure.json", pure):
+        (bench.folder / name).write_text(json.dumps(content))
+    return "matrix.json"
+
+
+def compare(bench: Bench, label: str, document: str, others: list[str], *more: str) -> None:
+    base = bench.time("certeq", "check", document, *more, "--json")
+    for name in others:
+        run = bench.time("certeq", "check", name, *more, "--json")
+        assert json.loads(run.output)["agents"] == json.loads(base.output)["agents"]
+        row(label, f"`{Path(name).suffix}`", base, run, times(run.seconds / base.seconds))
+
+
+def formats(bench: Bench, documents: dict[str, str], archives: dict[str, str]) -> None:
+    table("Formats", ["Game", "Format", "`check` on JSON", "On the format", "Time"])
+    for label, document in documents.items():
+        compare(bench, label, document, [converted(bench, document, ".yaml"), archives[label]])
+    compare(bench, DENSE, converted(bench, archives[DENSE], ".json"), [archives[DENSE]])
+    for actions in 2, 320:
+        document = matrix_game(bench, actions)
+        others = [converted(bench, document, ".nfg")]
+        compare(bench, f"{actions} × {actions} actions", document, others, "pure.json")
 
 
 def seconds_of(call: Callable[..., object], *files: object, **arrays: Any) -> float:
@@ -55,37 +82,39 @@ def seconds_of(call: Callable[..., object], *files: object, **arrays: Any) -> fl
     return statistics.median(runs)
 
 
-def python(bench: Bench) -> None:
-    import certeq
-    import numpy as np
+def c_program(bench: Bench) -> str:
+    library = bench.build / "src"
+    flags = [f"-I{ROOT}/include", f"-L{library}", f"-Wl,-rpath,{library}", "-lcerteq", "-lgmp"]
+    bench.call("cc", "-O2", ROOT / "tests/install/main.c", *flags, "-o", "user")
+    return str(bench.folder / "user")
 
-    heads = ["Game", "`certeq check` on `.npz`", "Python, the file", "Python, its arrays"]
-    table("Python", heads)
-    random = np.random.default_rng(bench.seed)
-    np.savez(
-        bench.folder / "dense.npz",
-        horizon=5,
-        initial=random.dirichlet(np.ones(200)),
-        transitions=random.dirichlet(np.ones(200), (200, 4, 4)),
-        rewards=random.random((2, 200, 4, 4)),
-        policy=random.dirichlet(np.ones(16), (5, 200)).reshape(5, 200, 4, 4),
-    )
-    files = {
-        label: converted(bench, bench.generate("garnet", **sizes), ".npz")
-        for label, sizes in SIZES.items()
-    }
-    for label, name in (files | {"200 × 5, dense random floats": "dense.npz"}).items():
+
+def python_package(bench: Bench) -> ModuleType:
+    package = shutil.copytree(ROOT / "src/python/certeq", bench.folder / "certeq")
+    shutil.copy(bench.build / "src/python/_library.so", package)
+    sys.path.insert(0, os.fspath(bench.folder))
+    return importlib.import_module("certeq")
+
+
+def interfaces(bench: Bench, archives: dict[str, str], np: ModuleType) -> None:
+    """The command and the C program are whole processes. Python is a call, after the import."""
+    program, certeq = c_program(bench), python_package(bench)
+    heads = ["Game", "`certeq check` on `.npz`", "C", "Python, the file", "Python, its arrays"]
+    table("Interfaces", heads)
+    for label, name in archives.items():
         path = bench.folder / name
-        command = bench.time("certeq", "check", path, "--json")
-        assert certeq.check(path).json == command.output
+        command, linked = bench.time("certeq", "check", path, "--json"), bench.time(program, path)
+        result = certeq.check(path)
+        assert result.json == command.output and linked.output.startswith(result.verdict)
         calls = seconds_of(certeq.check, path), seconds_of(certeq.check, **np.load(path))
-        cells = [f"{duration(each)}, {each / command.seconds:.2f}×" for each in calls]
+        cells = [f"{duration(x)}, {x / command.seconds:.2f}×" for x in (linked.seconds, *calls)]
         row(label, duration(command.seconds), *cells)
 
 
 def run(bench: Bench) -> None:
-    formats(bench)
-    if importlib.util.find_spec("certeq"):
-        python(bench)
-    else:
-        print("\nPython is not timed, since the package certeq is not installed.")
+    np = importlib.import_module("numpy")  # here, since the other topics do without it
+    documents = {label: bench.generate("garnet", **sizes) for label, sizes in SIZES.items()}
+    archives = {label: converted(bench, name, ".npz") for label, name in documents.items()}
+    archives[DENSE] = dense_floats(bench, np)
+    formats(bench, documents, archives)
+    interfaces(bench, archives, np)
