@@ -39,9 +39,9 @@ static void note_verdict(ceq_study *study)
     else if (check->verdict == CEQ_PROFITABLE_DEVIATION)
         ceq_note(study->account, CEQ_BAD,
                  "*The policy is not an equilibrium.* By a feasible modification, %s raises its "
-                 "value from %s to %s.",
+                 "value from %s to %s, a gain of %s.",
                  study->who, ceq_told_in_full(study, agent->outcome.values[0].low),
-                 ceq_told_in_full(study, agent->best.low));
+                 ceq_told_in_full(study, agent->best.low), ceq_told_figure(study, agent->gap.low));
     else
         ceq_note(study->account, CEQ_BAD,
                  "*The policy is not an equilibrium.* It is infeasible: it misses a constraint of "

@@ -34,6 +34,7 @@ Test(explain, each_verdict_and_unmet_hypothesis_is_told)
         {"cases/shared-channel.yaml", "<i>right</i> raises its value from 1 to 5/4"},
         {"cases/nothing-feasible.yaml", "That proves that nothing is feasible"},
         {"cases/robots-near-miss.yaml", "from 3/2 to $`563/360 = 1.56388\\ldots`$"},
+        {"cases/tiny-margin.yaml", "a gain of $`1\\times 10^{-40}`$"},
         {"cases/chicken.yaml", "on playing at random against obeying"},
         {"cases/no-slater.yaml", "Lemma E.1 does not apply here:** Slater"},
         {"cases/negative-rewards.yaml", "which is negative, so the table widens"}};
@@ -45,7 +46,7 @@ Test(explain, each_verdict_and_unmet_hypothesis_is_told)
 Test(explain, it_follows_an_agent_that_the_verdict_is_due_to)
 {
     const char *const told[][2] = {
-        {"2", "agent 2 raises its value from 1/2 to 1."},
+        {"2", "agent 2 raises its value from 1/2 to 1, a gain of 1/2."},
         {"0.99", "constraint of agent 2 by 1/100, and no modification meets them all."}};
     for (size_t i = 0; i < COUNT(told); i++) {
         write_file("game.yaml",
