@@ -113,6 +113,9 @@ static void snap_trace(ceq_python_call *call, ceq_instance *instance)
 static void run(ceq_python_call *call)
 {
     double started = omp_get_wtime();
+    unsigned processors = (unsigned)omp_get_num_procs();
+    if (call->control.jobs > processors) /* OpenMP exits if it cannot start a thread */
+        call->control.jobs = processors;
     ceq_read_options options = {.snap = ceq_python_number(call, "snap")};
     ceq_instance *instance =
         call->error.status

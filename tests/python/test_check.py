@@ -189,6 +189,17 @@ def test_running_out_of_memory_raises():
     assert subprocess.check_output([sys.executable, "-c", program], timeout=60) == b"equilibrium\n"
 
 
+def test_more_jobs_than_memory_allows(shell):
+    shell("certeq generate garnet --states 300 --horizon 10 -o g.json")
+    program = """if True:
+        import os, resource, certeq
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+        resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+        print(certeq.check("g.json", jobs=1000) == certeq.check("g.json", jobs=1))
+    """
+    assert subprocess.check_output([sys.executable, "-c", program], timeout=60) == b"True\n"
+
+
 def test_threads_may_call_at_once():
     def gap(k):
         return certeq.check(rewards=[[0, k]], policy=[1, 0]).agents[0].gap
