@@ -2,6 +2,8 @@
 
 #include "deviation/rounded.h"
 
+#include <string.h>
+
 static void find_support(ceq_problem *problem, size_t row)
 {
     ceq_support *support = &problem->supports[row];
@@ -109,6 +111,21 @@ void ceq_problem_clear(ceq_problem *problem)
     ceq_rounded_free(problem->doubles);
     ceq_graph_clear(&problem->graph);
     ceq_arena_clear(&problem->arena);
+}
+
+bool ceq_step_is_like_next(const ceq_problem *problem, size_t step)
+{
+    if (step + 2 >= problem->game->horizon || problem->game->transitions.shape.steps > 1)
+        return false;
+    for (size_t j = 0; j < problem->width; j++)
+        if (problem->agent->rewards[j].shape.steps > 1)
+            return false;
+    const size_t *first = problem->graph.first + step, count = first[1] - first[0];
+    const uint32_t *position = problem->graph.position + first[0];
+    const ceq_node *node = problem->nodes + first[0];
+    return count == first[2] - first[1] &&
+           !memcmp(position, position + count, count * sizeof *position) &&
+           !memcmp(node, node + count, count * sizeof *node);
 }
 
 void ceq_point_from_value(mpq_t entry, mpq_srcptr value, const ceq_agent *agent, size_t j)

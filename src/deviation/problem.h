@@ -75,6 +75,9 @@ static inline size_t ceq_played(const ceq_problem *problem, const ceq_choice *ch
     return choices ? choices[node * problem->actions + told] : told;
 }
 
+/* Whether a step has the same nodes, tables and children as the one after it. */
+bool ceq_step_is_like_next(const ceq_problem *problem, size_t step);
+
 /* The sign with which reward j enters a point. */
 static inline int ceq_sense(const ceq_agent *agent, size_t j)
 {

@@ -26,6 +26,7 @@ typedef struct ceq_rounded {
     void *initial;
     void **play; /* [row of the policy][told][others in its support], then each told's total */
     void *values[2];
+    void *vectors; /* room for a sweep's offsets, centre and weights */
     void *scratch[CEQ_MAX_PIECES];
     ceq_arena arena;
 } ceq_rounded;

@@ -14,6 +14,7 @@
 #include "deviation/rounded.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Marking more ties than rounding requires is safe, and shows crossover the nearby ones. */
 enum { WIDER_TIES = 1024 };
@@ -23,8 +24,7 @@ typedef struct {
     ceq_sweep_mode mode;
     ceq_choice *choices;
     size_t step, pieces;
-    real *weights, *values;
-    const real *next;
+    real *weights, *values, *next;
     double noise, doubt; /* in a score: from this step alone, and proved from all steps so far */
 } sweep;
 
@@ -82,8 +82,9 @@ static void fill(ceq_rounded *rounded)
     for (size_t row = 0; row < problem->policy->row_count; row++)
         if (problem->supports[row].count)
             rounded->play[row] = rounded_play(rounded, row);
-    for (size_t i = 0; i < 2; i++) /* with room for the weights and the offsets */
-        rounded->values[i] = take_reals(rounded, (problem->positions + 1) * lanes);
+    for (size_t i = 0; i < 2; i++)
+        rounded->values[i] = take_reals(rounded, problem->positions * lanes);
+    rounded->vectors = take_reals(rounded, 3 * lanes);
 }
 
 /* Obeying wins a near tie, and then the first action does, so that noise seldom decides. */
@@ -202,11 +203,15 @@ SWEEP_KERNEL static void sweep_piece(void *context, size_t piece)
         sweep_lanes(&pass, piece, lanes);
 }
 
-static void sweep_step(sweep *pass)
+static void sweep_step(sweep *pass, size_t step)
 {
     ceq_rounded *rounded = pass->rounded;
     const ceq_problem *problem = rounded->problem;
-    size_t nodes = problem->graph.first[pass->step + 1] - problem->graph.first[pass->step];
+    real *older = pass->next;
+    pass->next = pass->values;
+    pass->values = older;
+    pass->step = step;
+    size_t nodes = problem->graph.first[step + 1] - problem->graph.first[step];
     size_t others = problem->game->joint_actions / problem->actions;
     double work =
         (double)nodes * problem->node_work * (rounded->precision > CEQ_DOUBLE_BITS ? 100 : 1);
@@ -219,23 +224,47 @@ static void sweep_step(sweep *pass)
     ceq_parallel(problem->run, pass->pieces, work, sweep_piece, pass);
 }
 
-/* Moves the first node's values into the offsets. Values then stay as small as their spread, and
- * so do their errors. Sets each spread. */
-static void centre_step(const sweep *pass, real *offsets, double *spreads)
+/* Takes the first node's values, the centre, from all. Values then stay as small as their spread,
+ * and so do their errors. Sets each spread. */
+static void centre_step(const sweep *pass, real *centre, double *spreads)
 {
     const ceq_graph *graph = &pass->rounded->problem->graph;
     size_t lanes = pass->rounded->lanes, begin = graph->first[pass->step];
+    combine(centre, &pass->values[graph->position[begin] * lanes], NULL, NULL, NULL, 0, lanes);
     for (size_t j = 0; j < pass->rounded->problem->width; j++) {
-        const real *centre = &pass->values[graph->position[begin] * lanes + j];
         double spread = 0;
-        add(&offsets[j], centre);
-        for (size_t n = graph->first[pass->step + 1]; n-- > begin;) {
+        for (size_t n = begin; n < graph->first[pass->step + 1]; n++) {
             real *value = &pass->values[graph->position[n] * lanes + j];
-            subtract(value, centre);
+            subtract(value, &centre[j]);
             spread = magnitude(value) > spread ? magnitude(value) : spread;
         }
         spreads[j] = spread;
     }
+}
+
+/* Whether the last step computed gave back the values that it was given, to within its own error.
+ * The two must belong to the same nodes. */
+static bool has_settled(const sweep *pass, const double *spreads)
+{
+    const ceq_rounded *rounded = pass->rounded;
+    const ceq_graph *graph = &rounded->problem->graph;
+    for (size_t n = graph->first[pass->step]; n < graph->first[pass->step + 1]; n++)
+        for (size_t j = 0, at = graph->position[n] * rounded->lanes; j < rounded->problem->width;
+             j++, at++)
+            if (fabs(excess(&pass->values[at], &pass->next[at])) >
+                rounded->roundings * (1 + spreads[j]))
+                return false;
+    return true;
+}
+
+/* Gives a step the choices of the one after it. */
+static void repeat_choices(const sweep *pass, size_t step)
+{
+    const ceq_problem *problem = pass->rounded->problem;
+    size_t begin = problem->graph.first[step] * problem->actions,
+           end = problem->graph.first[step + 1] * problem->actions;
+    if (pass->choices)
+        memcpy(pass->choices + begin, pass->choices + end, (end - begin) * sizeof(ceq_choice));
 }
 
 static bool sweep_all(ceq_rounded *rounded, mpq_t *values, double *errors, ceq_choice *choices,
@@ -243,38 +272,47 @@ static bool sweep_all(ceq_rounded *rounded, mpq_t *values, double *errors, ceq_c
 {
     const ceq_problem *problem = rounded->problem;
     size_t lanes = rounded->lanes, width = problem->width, roots = problem->game->initial.first[1];
-    real *buffers[] = {rounded->values[0], rounded->values[1]};
-    real *offsets = buffers[0] + problem->positions * lanes;
+    real *offsets = rounded->vectors, *centre = offsets + lanes;
     sweep pass = {.rounded = rounded,
                   .mode = mode,
                   .choices = choices,
-                  .weights = buffers[1] + problem->positions * lanes};
+                  .weights = centre + lanes,
+                  .values = rounded->values[0],
+                  .next = rounded->values[1]};
     double *spreads = CEQ_NEW(double, width);
     for (size_t j = 0; j < width; j++)
         set_rational(&pass.weights[j], weights[j], 1, 0);
     combine(offsets, NULL, NULL, NULL, NULL, 0, lanes);
     size_t step = problem->game->horizon;
-    while (step && !ceq_stopped(problem->run, NULL)) {
-        pass.step = --step;
-        pass.values = buffers[step % 2];
-        pass.next = buffers[1 - step % 2];
+    for (bool repeat = false; step && !ceq_stopped(problem->run, NULL);) {
+        step--;
+        /* Marks of ties do not carry over, since the doubt grows. */
+        repeat = mode != CEQ_MARK_TIES && ceq_step_is_like_next(problem, step) &&
+                 (repeat || has_settled(&pass, spreads));
         pass.noise = pass.doubt = 0;
         for (size_t j = 0; j < width; j++) {
             /* A step loses `local` in each value, twice that in comparing scores, and that once
-             * more to a near tie. The fifth covers the terms of second order. */
+             * more to a near tie. The fifth covers the terms of second order. A repeat was
+             * computed from values that are off by a sixth. */
             double local = rounded->roundings * (1 + spreads[j]);
-            errors[j] += 5 * local + 2 * magnitude(&offsets[j]);
+            errors[j] += (repeat ? 6 : 5) * local + 2 * magnitude(&offsets[j]);
             pass.noise += magnitude(&pass.weights[j]) * local;
             pass.doubt += magnitude(&pass.weights[j]) * 2 * errors[j] * WIDER_TIES;
         }
-        sweep_step(&pass);
-        centre_step(&pass, offsets, spreads);
+        if (repeat) {
+            repeat_choices(&pass, step);
+        } else {
+            sweep_step(&pass, step);
+            centre_step(&pass, centre, spreads);
+        }
+        for (size_t j = 0; j < width; j++)
+            add(&offsets[j], &centre[j]);
     }
     for (size_t j = 0; j < width; j++)
         errors[j] += 2 * (double)(roots + 2) * (1 + spreads[j]) + 2 * magnitude(&offsets[j]);
-    combine(pass.weights, NULL, rounded->initial, buffers[0], problem->roots, roots, lanes);
+    combine(centre, NULL, rounded->initial, pass.values, problem->roots, roots, lanes);
     for (size_t j = 0; j < width; j++) {
-        add(&offsets[j], &pass.weights[j]);
+        add(&offsets[j], &centre[j]);
         get_rational(values[j], &offsets[j]);
     }
     ceq_free(spreads);

@@ -119,6 +119,35 @@ Test(enclose, contains_the_exact_answer_over_long_horizons)
     }
 }
 
+/* A table for each of 120 steps, of which only the fourth differs. */
+static const char *by_step(const char *usual, const char *fourth)
+{
+    const char *tables = usual;
+    for (size_t step = 1; step < 120; step++)
+        tables = FORMAT("%s, %s", tables, step == 3 ? fourth : usual);
+    return FORMAT("[%s]", tables);
+}
+
+/* Values settle long before the fourth step, where one table or none changes. */
+Test(enclose, repeats_settled_steps_only_while_nothing_changes)
+{
+    const char *usual[] = {"[[[0.3, 0.7], [0.9, 0.1]], [[0.5, 0.5], [0.2, 0.8]]]",
+                           "[[1, 3], [0, 7]]", "[[0, 1], [0, 2]]", "[[0.5, 0.5], [0.9, 0.1]]"};
+    const char *fourth[] = {"[[[1, 0], [1, 0]], [[1, 0], [1, 0]]]", "[[9, 0], [5, 0]]",
+                            "[[4, 0], [3, 0]]", "[[1, 0], [0, 1]]"};
+    for (size_t changed = 0; changed <= COUNT(usual); changed++) {
+        const char *tables[COUNT(usual)];
+        for (size_t i = 0; i < COUNT(usual); i++)
+            tables[i] = i == changed ? by_step(usual[i], fourth[i]) : usual[i];
+        write_file("game.yaml",
+                   FORMAT("{game: {horizon: 120, states: 2, initial: [1, 0], transitions: %s, "
+                          "agents: [{actions: 2, reward: %s, constraints: [{reward: %s, at_most: "
+                          "90}]}]}, policy: {joint: %s}}",
+                          tables[0], tables[1], tables[2], tables[3]));
+        assert_enclose_agrees("game.yaml", FORMAT("table %zu changes", changed));
+    }
+}
+
 /* The gain is reached with probability 10^-400, or is one part in 10^400 of the rewards. */
 Test(enclose, is_not_fooled_by_underflow_or_overflow)
 {
