@@ -174,8 +174,8 @@ void ceq_visit_reward(ceq_visit *visit, const ceq_problem *problem, size_t step,
     const ceq_scaled_row *rewards = &problem->exact->rewards[j].rows[row];
     mpz_set_ui(visit->earned, 0);
     for (size_t i = 0; i < visit->joint_count; i++)
-        mpz_addmul(visit->earned, visit->chance[visit->joints[i]],
-                   rewards->numerators[visit->joints[i]]);
+        ceq_add_multiple(visit->earned, rewards->numerators[visit->joints[i]],
+                         visit->chance[visit->joints[i]]);
     mpz_mul(visit->earned, visit->earned, rewards->denominator);
     if (visit->transitions)
         mpz_mul(visit->earned, visit->earned, visit->transitions->denominator);

@@ -31,6 +31,15 @@ typedef struct ceq_exact {
 /* Makes the problem's exact tables. It fails if exact values would be past the limit on size. */
 bool ceq_prepare_exact(ceq_problem *problem, ceq_error *error);
 
+/* mpz_addmul, for a factor that is usually one positive word. */
+static inline void ceq_add_multiple(mpz_ptr sum, mpz_srcptr value, mpz_srcptr factor)
+{
+    if (mpz_fits_ulong_p(factor))
+        mpz_addmul_ui(sum, value, mpz_get_ui(factor));
+    else
+        mpz_addmul(sum, value, factor);
+}
+
 /* What the two passes share at a node. */
 typedef struct {
     const ceq_node *node;

@@ -34,9 +34,9 @@ static mpz_t *value_ahead(const backward *pass, workspace *space, size_t joint)
            end = visit->first[joint + 1] - visit->first[0];
     for (size_t i = begin; !space->known[joint] && i < end; i++)
         for (size_t j = 0; j < width; j++)
-            (i == begin ? mpz_mul : mpz_addmul)(ahead[j],
-                                                pass->next[visit->node->child[i] * width + j],
-                                                visit->transitions->numerators[i]);
+            (i == begin ? mpz_mul : ceq_add_multiple)(ahead[j],
+                                                      pass->next[visit->node->child[i] * width + j],
+                                                      visit->transitions->numerators[i]);
     space->known[joint] = true;
     return ahead;
 }
@@ -53,7 +53,7 @@ static void expected_values(mpz_t *values, const backward *pass, workspace *spac
     for (size_t i = 0; visit->first && i < visit->joint_count; i++) {
         mpz_t *ahead = value_ahead(pass, space, visit->joints[i]);
         for (size_t j = 0; j < problem->width; j++)
-            mpz_addmul(values[j], ahead[j], visit->chance[visit->joints[i]]);
+            ceq_add_multiple(values[j], ahead[j], visit->chance[visit->joints[i]]);
     }
 }
 

@@ -48,8 +48,8 @@ static void spread(forward *pass, size_t step, size_t node, mpz_t mass)
         size_t joint = visit->joints[k];
         mpz_mul(pass->flow, mass, visit->chance[joint]);
         for (size_t i = first[joint] - first[0]; i < first[joint + 1] - first[0]; i++)
-            mpz_addmul(pass->next[visit->node->child[i]], pass->flow,
-                       visit->transitions->numerators[i]);
+            ceq_add_multiple(pass->next[visit->node->child[i]], pass->flow,
+                             visit->transitions->numerators[i]);
     }
     mpz_set_ui(mass, 0);
 }
