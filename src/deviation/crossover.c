@@ -3,20 +3,19 @@
  * and its own optimum, found without a pass over the nodes, gives the next weights. */
 #include "deviation/crossover.h"
 
+#include "deviation/box.h"
 #include "deviation/pool.h"
 #include "support/numbers.h"
 
 #include <stdlib.h>
 
-enum { MOST_STEPS = 8 };
+enum { MOST_STEPS = 64, MOST_STARTS = 4 };
 
 typedef struct {
     const ceq_problem *problem;
     ceq_swaps swaps;
-    size_t next; /* the first that has not yet been weighted by its node's probability */
-    ceq_simplex *simplex;
-    size_t count, capacity;
-    bool **taken; /* for each column of the simplex past the surpluses, which swaps it makes */
+    size_t next;   /* the first that has not yet been weighted by its node's probability */
+    mpq_t *shares; /* of those before it, at the optimum */
 } model;
 
 static void weigh_swaps(void *context, size_t node, mpz_srcptr numerator, mpz_srcptr denominator)
@@ -42,154 +41,93 @@ static int by_decision(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-/* Adds the column that makes every swap of positive price, or with no weights, none. Returns
- * whether its price is above `level`. */
-static bool add_column(model *near, mpq_t *weights, mpq_srcptr level)
-{
-    size_t width = near->problem->width;
-    bool *taken = CEQ_NEW(bool, near->swaps.count);
-    mpz_t *scaled = ceq_integers_new(width), common, price;
-    mpq_t *column = ceq_rationals_new(width), cost;
-    mpz_init_set_ui(common, 1);
-    mpz_init(price);
-    mpq_init(cost);
-    for (size_t j = 0; weights && j < width; j++)
-        ceq_common_denominator(common, &(mpq_srcptr){weights[j]}, 1);
-    for (size_t j = 0; weights && j < width; j++)
-        ceq_numerator_over(scaled[j], weights[j], common);
-    for (size_t i = 0; i < near->next; i++) {
-        mpz_set_ui(price, 0);
-        for (size_t j = 0; j < width; j++)
-            mpz_addmul(price, scaled[j], near->swaps.all[i].move[j]);
-        taken[i] = mpz_sgn(price) > 0;
-        for (size_t j = 0; taken[i] && j < width; j++)
-            mpz_add(mpq_numref(column[j]), mpq_numref(column[j]), near->swaps.all[i].move[j]);
-    }
-    if (weights)
-        ceq_dot(cost, weights, column, width);
-    bool helps = !weights || mpq_cmp(cost, level) > 0;
-    mpq_set_ui(cost, 1, 1);
-    mpq_swap(cost, column[0]);
-    ceq_simplex_add(near->simplex, cost, column);
-    CEQ_RESERVE(near->taken, near->capacity, near->count + 1);
-    near->taken[near->count++] = taken;
-    mpz_clears(common, price, NULL);
-    mpq_clear(cost);
-    ceq_integers_free(scaled, width);
-    ceq_rationals_free(column, width);
-    return helps;
-}
-
-/* Maximises the move in V_0, over mixtures of moves that make up for the base point's slacks.
- * Sets the weights, and returns whether there is such a mixture. */
+/* Maximises the move in V_0, over shares of the swaps that make up for the base point's slacks.
+ * Sets the weights, and returns whether it found such shares. */
 static bool solve_model(mpq_t *weights, model *near, mpq_t *base)
 {
     const ceq_problem *problem = near->problem;
+    const ceq_exact *exact = problem->exact;
     size_t width = problem->width;
-    mpq_t level;
-    mpq_init(level);
-    mpq_set_z(level, problem->exact->initial.denominator);
+    mpq_t *needs = ceq_rationals_new(width), unit;
+    mpz_t **moves = CEQ_NEW(mpz_t *, near->next);
+    mpq_init(unit);
+    mpq_set_z(unit, exact->initial.denominator);
     for (size_t step = 0; step < problem->game->horizon; step++)
-        mpz_mul(mpq_numref(level), mpq_numref(level), problem->exact->growth[step]);
+        mpz_mul(mpq_numref(unit), mpq_numref(unit), exact->growth[step]);
     for (size_t j = 1; j < width; j++) {
-        mpq_set_z(weights[j], problem->exact->rewards[j].denominator);
-        mpq_mul(weights[j], weights[j], level);
-        mpq_mul(weights[j], weights[j], base[j]);
-        mpq_neg(weights[j], weights[j]);
+        mpq_set_z(needs[j], exact->rewards[j].denominator);
+        mpq_mul(needs[j], needs[j], unit);
+        mpq_mul(needs[j], needs[j], base[j]);
+        mpq_neg(needs[j], needs[j]);
     }
-    mpq_set_ui(weights[0], 1, 1);
-    near->simplex = ceq_simplex_new(weights, width);
-    for (size_t surplus = 1; surplus < width; surplus++) {
-        for (size_t j = 0; j < width; j++)
-            mpq_set_si(weights[j], -(j == surplus), 1);
-        ceq_simplex_add(near->simplex, weights[0], weights);
-    }
-    bool feasible = false;
-    for (bool helps = add_column(near, NULL, NULL); helps && !ceq_stopped(problem->run, NULL);) {
-        feasible = ceq_simplex_solve(near->simplex) == CEQ_LP_OPTIMAL;
-        ceq_simplex_duals(weights, near->simplex);
-        mpq_swap(level, weights[0]);
-        mpq_set_ui(weights[0], feasible, 1);
-        for (size_t j = 1; j < width; j++)
-            mpq_neg(weights[j], weights[j]);
-        helps = add_column(near, weights, level);
-    }
+    for (size_t i = 0; i < near->next; i++)
+        moves[i] = near->swaps.all[i].move;
+    near->shares = ceq_rationals_new(near->next);
+    bool solved = ceq_box_solve(near->shares, weights, (ceq_box){width, near->next, moves, needs},
+                                problem->run);
     for (size_t j = 0; j < width; j++) { /* back to the game's own units */
-        mpq_set_num(level, problem->exact->rewards[j].denominator);
-        mpq_set_den(level, problem->exact->rewards[0].denominator);
-        mpq_canonicalize(level);
-        mpq_mul(weights[j], weights[j], level);
+        mpq_set_num(unit, exact->rewards[j].denominator);
+        mpq_set_den(unit, exact->rewards[0].denominator);
+        mpq_canonicalize(unit);
+        mpq_mul(weights[j], weights[j], unit);
     }
-    mpq_clear(level);
-    return feasible;
+    mpq_clear(unit);
+    ceq_rationals_free(needs, width);
+    ceq_free(moves);
+    return solved;
 }
 
-/* Adds the model's basic columns to the pool, unless they are so far from its last column, the
- * base, that another step is needed. Sets *near_enough. */
+/* Adds the column that makes every swap whose share is at least `least`. */
+static void add_column(ceq_pool *pool, const ceq_choice *base, const model *near, mpq_srcptr least)
+{
+    ceq_choice *choices = ceq_pool_extend(pool)->choices = ceq_choices_copy(pool->problem, base);
+    for (size_t i = 0; i < near->next; i++)
+        if (mpq_cmp(near->shares[i], least) >= 0)
+            choices[near->swaps.all[i].decision] = near->swaps.all[i].action;
+}
+
+/* Adds columns that mix to the model's optimum: one for each distinct positive share. It adds none
+ * if they are so far from the pool's last column, the base, that another step is needed. */
 static bool adopt_columns(bool *near_enough, ceq_pool *pool, const model *near, ceq_error *error)
 {
-    const ceq_problem *problem = pool->problem;
-    size_t base = pool->count - 1, surpluses = problem->width - 1, most = 0;
-    size_t *made = CEQ_NEW(size_t, near->count);
-    mpq_t weight;
-    mpq_init(weight);
-    for (size_t k = 0; k < near->count; k++) {
-        bool basic = ceq_simplex_value(weight, near->simplex, surpluses + k);
-        for (size_t i = 0; basic && i < near->swaps.count; i++)
-            made[k] += near->taken[k][i];
-        most = made[k] > most ? made[k] : most;
+    size_t first = pool->count, made = 0;
+    for (size_t i = 0; i < near->next; i++)
+        made += mpq_sgn(near->shares[i]) > 0;
+    *near_enough = made <= 4 * pool->problem->width;
+    for (size_t i = 0; *near_enough && i < near->next; i++) {
+        bool is_new = mpq_sgn(near->shares[i]) > 0;
+        for (size_t k = 0; is_new && k < i; k++)
+            is_new = !mpq_equal(near->shares[k], near->shares[i]);
+        if (is_new)
+            add_column(pool, pool->columns[first - 1].choices, near, near->shares[i]);
     }
-    *near_enough = most <= 4 * problem->width;
-    for (size_t k = 0; *near_enough && k < near->count; k++) {
-        if (!made[k])
-            continue;
-        ceq_choice *choices = ceq_choices_copy(problem, pool->columns[base].choices);
-        for (size_t i = 0; i < near->swaps.count; i++)
-            if (near->taken[k][i])
-                choices[near->swaps.all[i].decision] = near->swaps.all[i].action;
-        ceq_pool_extend(pool)->choices = choices;
-    }
-    ceq_free(made);
-    mpq_clear(weight);
-    return ceq_evaluate_columns(pool, base + 1, error);
+    return ceq_evaluate_columns(pool, first, error);
 }
 
 static void model_clear(model *near)
 {
     for (size_t i = 0; i < near->swaps.count; i++)
         ceq_integers_free(near->swaps.all[i].move, near->problem->width);
-    for (size_t k = 0; k < near->count; k++)
-        ceq_free(near->taken[k]);
     ceq_free(near->swaps.all);
-    ceq_free(near->taken);
-    ceq_simplex_free(near->simplex);
+    ceq_rationals_free(near->shares, near->next);
 }
 
-/* Prices at the weights, and then moves them. Sets *done if another step is of no use. */
-static bool newton_step(bool *done, mpq_t *weights, ceq_pool *pool, mpq_srcptr level,
-                        ceq_error *error)
+/* Moves the weights to the optimum of the model around the pool's last column. Sets *moved if
+ * they are then the best place to price next. */
+static bool newton_step(bool *moved, mpq_t *weights, ceq_pool *pool, model *near, ceq_error *error)
 {
-    ceq_problem *problem = pool->problem;
-    model near = {.problem = problem};
-    if (!ceq_price_with_swaps(pool, weights, &near.swaps, error)) {
-        model_clear(&near);
-        return false;
-    }
+    const ceq_problem *problem = pool->problem;
     const ceq_column *base = &pool->columns[pool->count - 1];
-    mpq_t *spare = ceq_rationals_new(problem->width);
-    ceq_dot(spare[0], weights, base->low, problem->width);
-    bool going = true;
-    *done = mpq_equal(spare[0], level) || !near.swaps.count;
-    if (!*done) {
-        qsort(near.swaps.all, near.swaps.count, sizeof(ceq_swap), by_decision);
-        going = ceq_exact_point(spare, problem,
-                                (ceq_strategy){base->choices, NULL, weigh_swaps, &near}, error);
-        *done = !going || !solve_model(weights, &near, base->low);
-    }
-    if (!*done)
-        going = adopt_columns(done, pool, &near, error);
-    ceq_rationals_free(spare, problem->width);
-    model_clear(&near);
+    mpq_t *point = ceq_rationals_new(problem->width);
+    qsort(near->swaps.all, near->swaps.count, sizeof(ceq_swap), by_decision);
+    bool going = ceq_exact_point(point, problem,
+                                 (ceq_strategy){base->choices, NULL, weigh_swaps, near}, error);
+    ceq_rationals_free(point, problem->width);
+    if (!going || !solve_model(weights, near, base->low))
+        return going;
+    bool near_enough;
+    going = adopt_columns(&near_enough, pool, near, error);
+    *moved = !near_enough;
     return going;
 }
 
@@ -198,11 +136,30 @@ bool ceq_cross_over(ceq_pool *pool, ceq_error *error)
     const ceq_problem *problem = pool->problem;
     ceq_master master;
     ceq_master_init(&master, pool, CEQ_LOW_SIDE);
-    bool going = true, done = !master.feasible;
-    for (size_t step = 1; going && !done && step <= MOST_STEPS; step++) {
+    mpq_t *weights = ceq_rationals_copy(master.duals, problem->width), price, last;
+    mpq_inits(price, last, NULL);
+    bool going = true, done = !master.feasible, moved = false;
+    for (size_t step = 1, starts = 1; going && !done && step <= MOST_STEPS && starts <= MOST_STARTS;
+         step++) {
         ceq_show_stage(problem, "crossover", step);
-        going = newton_step(&done, master.duals, pool, master.level, error);
+        model near = {.problem = problem};
+        going = ceq_price_with_swaps(pool, weights, &near.swaps, error);
+        mpq_swap(price, last);
+        ceq_dot(price, weights, pool->columns[pool->count - 1].low, problem->width);
+        done = mpq_equal(price, master.level);
+        bool trusted = !moved || mpq_cmp(price, last) < 0; /* a step must lower the dual */
+        moved = false;
+        if (going && !done && trusted && near.swaps.count)
+            going = newton_step(&moved, weights, pool, &near, error);
+        if (going && !done && !moved) { /* start again from the master */
+            starts++;
+            ceq_master_update(&master);
+            ceq_rationals_set(weights, master.duals, problem->width);
+        }
+        model_clear(&near);
     }
+    mpq_clears(price, last, NULL);
+    ceq_rationals_free(weights, problem->width);
     ceq_master_clear(&master);
     return going;
 }

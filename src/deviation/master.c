@@ -35,7 +35,7 @@ static void price_of(mpq_t price, const ceq_master *master, mpq_t *weights, mpq_
     deduct_margins(price, master, weights);
 }
 
-static void solve(ceq_master *master)
+void ceq_master_update(ceq_master *master)
 {
     size_t width = width_of(master);
     mpq_t *entries = master->duals;
@@ -88,7 +88,7 @@ void ceq_master_init_variant(ceq_master *master, ceq_pool *pool, ceq_side side, 
         mpq_set_si(cost, sign, 1);
         add_variable(master, cost, 1, width, -sign);
     }
-    solve(master);
+    ceq_master_update(master);
 }
 
 void ceq_master_init(ceq_master *master, ceq_pool *pool, ceq_side side)
@@ -194,7 +194,7 @@ bool ceq_master_optimise(ceq_master *master, ceq_error *error)
         mpq_sub(price, price, master->level);
         helped = mpq_cmp(price, tolerance) > 0;
         if (helped)
-            solve(master);
+            ceq_master_update(master);
     }
     mpq_clears(price, tolerance, width, NULL);
     ceq_rationals_free(query, width_of(master));

@@ -66,6 +66,9 @@ void ceq_master_init_variant(ceq_master *master, ceq_pool *pool, ceq_side side,
                              ceq_variant variant);
 void ceq_master_clear(ceq_master *master);
 
+/* Solves it again, with the columns that the pool has gained. */
+void ceq_master_update(ceq_master *master);
+
 /* Adds columns until the master is optimal, or until floats can do no better. */
 bool ceq_master_optimise(ceq_master *master, ceq_error *error);
 
