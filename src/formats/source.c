@@ -117,6 +117,12 @@ static void add_foreign(ceq_reader *reader, ceq_instance *instance, ceq_source s
 
 void ceq_add_source(ceq_reader *reader, ceq_instance *instance, const ceq_source *source)
 {
+    const char *dot = strrchr(source->name, '.');
+    if (!source->arrays && dot && !strcasecmp(dot, ".npy"))
+        ceq_refuse(reader, NULL,
+                   "%s: an .npy file has one array and no name for it; save named arrays, as with "
+                   "numpy.savez(\"policy.npz\", policy=...)",
+                   source->name);
     if (source->arrays || ceq_format_of(source->name) != CEQ_DOCUMENT) {
         instance->converted = true;
         if (!instance->foreign)

@@ -114,12 +114,11 @@ void ceq_check_distribution(ceq_reader *reader, const ceq_item *item, mpq_srcptr
     mpq_canonicalize(sum);
     if (gmp_snprintf(figure, sizeof figure, "%Qd", negative ? negative : sum) >= (int)sizeof figure)
         snprintf(figure, sizeof figure, "about %.17g", mpq_get_d(negative ? negative : sum));
-    if (negative)
-        ceq_refuse(reader, item, "the probability %s is negative; make each at least 0", figure);
-    ceq_refuse(reader, item,
-               "the probabilities sum to %s, not 1; correct them, or if they are rounded, %s",
-               figure,
-               reader->repair ? "raise the tolerance of --snap" : "give certeq --snap TOLERANCE");
+    ceq_refuse(
+        reader, item,
+        negative ? "the probability %s is negative; correct it, or if it is rounded, %s"
+                 : "the probabilities sum to %s, not 1; correct them, or if they are rounded, %s",
+        figure, reader->repair ? "raise the tolerance of --snap" : "give certeq --snap TOLERANCE");
 }
 
 ceq_table ceq_read_table(ceq_reader *reader, ceq_layout layout, const ceq_item *item,

@@ -39,3 +39,6 @@ def run(bench: Bench) -> None:
     low, high = map(Fraction, json.loads(enclosed.output)["agents"][0]["gap_range"])
     assert low <= Fraction(json.loads(exact.output)["agents"][0]["gap"]) <= high
     compare(f"`--enclose` (width {float(high - low):.0e}), exact, at 200 × 200", enclosed, exact)
+    short, longer = (bench.generate("garnet", states=5, horizon=h) for h in (100, 1000))
+    compare("5 × 100, 5 × 1,000", check(short), check(longer))
+    compare("the same with `--enclose`", check(short, "--enclose"), check(longer, "--enclose"))

@@ -163,6 +163,7 @@ Test(npz, the_commands_read_and_write_it)
     assert_contains(shell_exits(0, "certeq check g.npz --cert c.json --json").out, "snapped");
     shell_exits(0, "certeq-verify c.json");
     shell_exits(2, "certeq check g.npz --snap 0");
+    assert_contains(shell_exits(2, "certeq check g.npz --policy p.npy").err, "numpy.savez");
     write_file("p.yaml", "policy: {joint: [[1, 0], [0, 0]]}");
     shell_exits(1, "certeq check g.npz --policy p.yaml");
     assert_contains(shell_exits(2, "certeq check p.yaml g.npz").err, "--policy FILE");
