@@ -1,11 +1,12 @@
-/* How many vertices a polytope of values may have by default. The figures are rough nanoseconds,
- * from the game's sizes alone, so that the limit is the same on every machine. */
+/* When to give up on a polytope of values, by default. Work is counted in rough nanoseconds, and no
+ * clock is read, so that the answer is the same on every machine. */
+#include "base/text.h"
 #include "deviation/exact.h"
 #include "region/region.h"
 
 #include <math.h>
 
-static const double BUDGET = 3e10, TRIAL_SHARE = 0.1;
+static const double TRIAL = 2e9, BUDGET = 3e10;
 
 /* In general position the polytope is much like a sum of segments, one for each alternative at
  * each decision. It also has no more vertices than there are ways to decide. */
@@ -23,14 +24,26 @@ static double likely_vertices(const ceq_problem *problem, size_t span)
     return fmin(2 * sum, pow(actions, decisions));
 }
 
-/* A vertex costs about two passes, and a hull that is eight times dearer in each further dimension.
- * A game that is unlikely to finish gets a short trial, since ties may leave it few vertices. */
-size_t ceq_affordable_vertices(const ceq_problem *problem, size_t span)
+/* Each wall is due a pass. A product in a hull takes gcds, and is far dearer than one in a pass,
+ * but a polygon needs few. */
+static double work_so_far(const ceq_problem *problem, const ceq_mesh *mesh)
 {
-    double pass = (double)(problem->graph.count * problem->width) * problem->node_work *
-                  (3 + (double)problem->exact->bits / GMP_NUMB_BITS);
-    double most = fmin(BUDGET / (2 * pass + 600 * pow(8, (double)span)), CEQ_DEFAULT_VERTICES);
-    if (likely_vertices(problem, span) > 2 * most)
-        most *= TRIAL_SHARE;
-    return (size_t)most + span + 2;
+    double limbs = (double)problem->exact->bits / GMP_NUMB_BITS;
+    double pass = (double)(problem->graph.count * problem->width) * problem->node_work;
+    double hulls = mesh->dimension > 2 ? mesh->hull_products : 0;
+    return (double)mesh->walls.count * pass * (5 + limbs / 4) + hulls * 7000 * (0.25 + limbs);
+}
+
+/* Every game gets the trial, since ties may leave it few vertices. */
+bool ceq_can_afford_more(const ceq_problem *problem, const ceq_mesh *mesh, ceq_error *error)
+{
+    double work = work_so_far(problem, mesh), found = (double)mesh->corners.count;
+    if (found < 2 || work <= TRIAL)
+        return true;
+    double likely = fmax(found, likely_vertices(problem, ceq_mesh_span(mesh)));
+    return work / found * likely <= BUDGET ||
+           ceq_fail(error, CEQ_LIMIT,
+                    "the region has over %.0f vertices and may have %.6g, which would take long; "
+                    "give --limit N to wait for up to N, or use a smaller model",
+                    found, likely);
 }

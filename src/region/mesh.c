@@ -66,10 +66,12 @@ static ceq_polytope vertices_of(ceq_arena *arena, const ceq_corners *corners)
     return polytope;
 }
 
-static ceq_polytope hull_of(ceq_arena *arena, const ceq_corners *corners, size_t dimension)
+static ceq_polytope hull_of(ceq_mesh *mesh, ceq_arena *arena, const ceq_corners *corners)
 {
     ceq_polytope points = vertices_of(arena, corners);
-    return ceq_hull(arena, points.vertices, points.vertex_count, dimension);
+    ceq_polytope hull = ceq_hull(arena, points.vertices, points.vertex_count, mesh->dimension);
+    mesh->hull_products += (double)(points.vertex_count * hull.facet_count * mesh->dimension);
+    return hull;
 }
 
 void ceq_mesh_set_facets(ceq_mesh *mesh, const ceq_polytope *hull)
@@ -87,7 +89,7 @@ void ceq_mesh_set_facets(ceq_mesh *mesh, const ceq_polytope *hull)
 
 void ceq_mesh_rebuild(ceq_mesh *mesh)
 {
-    ceq_polytope hull = hull_of(&mesh->arena, &mesh->corners, mesh->dimension);
+    ceq_polytope hull = hull_of(mesh, &mesh->arena, &mesh->corners);
     ceq_mesh_set_facets(mesh, &hull);
 }
 
@@ -138,7 +140,7 @@ void ceq_mesh_extend(ceq_mesh *mesh, ceq_corner *apex, ceq_wall *wall)
     for (size_t i = 0; i < around.level.count; i++)
         ceq_join(around.level.all[i], apex);
     ceq_arena arena = {0};
-    ceq_polytope local = hull_of(&arena, &around.corners, mesh->dimension);
+    ceq_polytope local = hull_of(mesh, &arena, &around.corners);
     for (size_t i = mesh->equation_count; i < local.facet_count; i++)
         if (!ceq_side_of(&local.facets[i], apex->at, mesh->dimension) &&
             !has_normal(&around.level, &local.facets[i], mesh->dimension))

@@ -47,6 +47,7 @@ typedef struct {
     ceq_walls walls;
     const ceq_facet *equations;
     size_t equation_count, visit;
+    double hull_products; /* points x facets x dimension, summed over the hulls so far */
 } ceq_mesh;
 
 void ceq_mesh_clear(ceq_mesh *mesh);

@@ -27,10 +27,10 @@ static inline size_t ceq_vertex_limit(const ceq_region_work *work)
     return work->options->limit ? work->options->limit : CEQ_DEFAULT_VERTICES;
 }
 
-/* The default limit for a polytope of values of that dimension. It needs ceq_prepare_exact. */
-size_t ceq_affordable_vertices(const ceq_problem *problem, size_t span);
-
 /* These fail only at a limit. */
+
+/* Whether a polytope of values is likely to be finished soon. It needs ceq_prepare_exact. */
+bool ceq_can_afford_more(const ceq_problem *problem, const ceq_mesh *mesh, ceq_error *error);
 
 /* Cuts the mesh by the agent's constraint j, given V_j as a linear form. */
 bool ceq_impose(ceq_mesh *mesh, ceq_region_work *work, const ceq_agent *agent, size_t j,

@@ -11,7 +11,6 @@
 typedef struct {
     ceq_region_work *work;
     ceq_problem problem;
-    size_t limit;
     ceq_mesh mesh;
     mpq_t *point, *weights;
     mpq_srcptr *values; /* the point's entries, once a probe has made them V_0 to V_d */
@@ -34,8 +33,10 @@ static bool probe(ceq_corner **added, builder *build, const ceq_facet *facet, in
         ceq_value_from_point(build->point[j], build->point[j], problem->agent, j);
     if (facet && !ceq_side_of(facet, build->values, problem->width))
         return true;
-    if (build->mesh.corners.count >= build->limit)
-        return ceq_fail(error, CEQ_LIMIT, CEQ_PAST_VERTEX_LIMIT, build->limit);
+    if (build->mesh.corners.count >= ceq_vertex_limit(build->work))
+        return ceq_fail(error, CEQ_LIMIT, CEQ_PAST_VERTEX_LIMIT, ceq_vertex_limit(build->work));
+    if (!build->work->options->limit && !ceq_can_afford_more(problem, &build->mesh, error))
+        return false;
     *added =
         ceq_mesh_add(&build->mesh, ceq_keep_vector(build->mesh.home, build->point, problem->width));
     if (!build->work->options->brief &&
@@ -133,11 +134,7 @@ static bool build_both(ceq_agent_region *region, builder *build)
         !ceq_exact_point(build->point, problem, (ceq_strategy){0}, error))
         return false;
     region->policy = ceq_keep_values(&build->work->arena, problem, build->point);
-    if (!find_simplex(build))
-        return false;
-    if (!build->work->options->limit)
-        build->limit = ceq_affordable_vertices(problem, ceq_mesh_span(mesh));
-    if (!push_walls(build))
+    if (!find_simplex(build) || !push_walls(build))
         return false;
     bool has_choices = mesh->corners.all[mesh->corners.count - 1]->choices;
     region->whole = ceq_mesh_polytope(mesh);
@@ -154,7 +151,7 @@ static bool build_both(ceq_agent_region *region, builder *build)
 
 bool ceq_value_region(ceq_agent_region *region, ceq_region_work *work)
 {
-    builder build = {.work = work, .limit = ceq_vertex_limit(work)};
+    builder build = {.work = work};
     ceq_problem_init(&build.problem, &work->instance->policy, work->first, work->run);
     size_t width = region->dimension = build.problem.width;
     build.mesh = (ceq_mesh){.dimension = width, .home = &work->arena};
