@@ -1,13 +1,28 @@
 #include "lp/guard.h"
 
+#include "base/memory.h"
+
 #include <limits.h>
 #include <math.h>
 #include <setjmp.h>
+#include <stdint.h>
+#include <string.h>
 
+enum { ENVIRONMENT_NEW = 0, ENVIRONMENT_NO_MEMORY = 2 };
+
+/* GLPK has an allocator of its own. A request that none can meet hands the failure to ours, lest it
+ * pass for a program with no optimum. */
+static void run_out_of_memory(void)
+{
+    ceq_resize(NULL, SIZE_MAX, 1);
+}
+
+/* Only its message tells this abort from the others. */
 static int silence(void *info, const char *text)
 {
     (void)info;
-    (void)text;
+    if (strstr(text, "no memory available"))
+        run_out_of_memory();
     return 1;
 }
 
@@ -19,7 +34,9 @@ static void escape(void *target)
 bool ceq_glpk_guarded(void (*body)(void *), void *context)
 {
     jmp_buf target;
-    bool fresh = glp_init_env() == 0;
+    int environment = glp_init_env();
+    if (environment == ENVIRONMENT_NO_MEMORY)
+        run_out_of_memory();
     glp_term_hook(silence, NULL);
     glp_error_hook(escape, &target);
     if (setjmp(target)) {
@@ -29,7 +46,7 @@ bool ceq_glpk_guarded(void (*body)(void *), void *context)
     body(context);
     glp_error_hook(NULL, NULL);
     glp_term_hook(NULL, NULL);
-    if (fresh)
+    if (environment == ENVIRONMENT_NEW)
         glp_free_env();
     return true;
 }

@@ -8,6 +8,8 @@
 
 #include <cddlib/cdd.h>
 
+enum { SPARE_BYTES_PER_ENTRY = 16384 };
+
 static ceq_polytope empty_set(ceq_arena *arena, size_t dimension)
 {
     mpq_t *zeros = ceq_rationals_new(dimension);
@@ -16,8 +18,10 @@ static ceq_polytope empty_set(ceq_arena *arena, size_t dimension)
     return (ceq_polytope){.facet_count = 1, .facets = ceq_arena_copy(arena, &never, sizeof never)};
 }
 
+/* cddlib crashes if malloc fails, so our own allocator is first asked for more than it will use. */
 static dd_MatrixPtr matrix_new(size_t rows, size_t dimension, dd_RepresentationType kind)
 {
+    ceq_free(ceq_resize(NULL, rows * (dimension + 1), SPARE_BYTES_PER_ENTRY));
     dd_MatrixPtr matrix = dd_CreateMatrix((dd_rowrange)rows, (dd_colrange)dimension + 1);
     matrix->representation = kind;
     matrix->numbtype = dd_Rational;

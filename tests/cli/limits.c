@@ -118,6 +118,25 @@ Test(limits, running_out_of_memory_is_exit_3_wherever_it_happens)
     shell_exits(1, "ls -A | grep certeq-");
 }
 
+/* Left alone, cddlib crashes, and GLPK's abort makes `solve` say that it found nothing. */
+Test(limits, so_it_is_in_libraries_that_allocate_for_themselves)
+{
+    if (!can_cap_memory())
+        cr_skip_test("memory cannot be capped here");
+    shell_exits(0, "certeq generate garnet --states 1 --horizon 1 -o flat.json && "
+                   "certeq generate garnet --states 3 --horizon 3 -o small.json");
+    int kibibytes = 4096;
+    while (shell("ulimit -v %d; certeq --version", kibibytes).status)
+        kibibytes += 128;
+    static const char *const commands[] = {"region flat.json --space modifications",
+                                           "solve small.json"};
+    for (size_t i = 0; i < COUNT(commands); i++)
+        for (int cap = kibibytes, status = 3; status; cap += 128) {
+            status = shell("ulimit -v %d; certeq %s --jobs 1", cap, commands[i]).status;
+            cr_assert(!status || status == 3, "%s in %d KiB exited %d", commands[i], cap, status);
+        }
+}
+
 Test(limits, a_full_disk_or_a_closed_pipe_is_never_exit_0)
 {
     shell_exits(0, "certeq check cases/chicken.yaml --cert certificate.json");
