@@ -244,7 +244,8 @@ static ceq_records shifted(ceq_search *search, const ceq_records *list, const mp
     size_t traces = space->vector_limbs;
     ceq_records moved = records_new(search, list->count);
     mpz_t ways;
-    mpz_roinit_n(ways, by + traces + 2, (mp_size_t)space->count_limbs);
+    /* Even with no limbs, it must point at one. */
+    mpz_roinit_n(ways, space->count_limbs ? by + traces + 2 : by, (mp_size_t)space->count_limbs);
     ceq_charge(search, (double)(list->count * space->count_limbs * mpz_size(ways)) / 4);
     for (size_t i = 0; moved.records && i < list->count; i++) {
         const mp_limb_t *given = ceq_record(space, list, i);

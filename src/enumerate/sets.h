@@ -63,7 +63,8 @@ void ceq_allow_loss(ceq_search *search, mpz_srcptr loss);
 
 static inline bool ceq_is_allowed(const ceq_search *search, const mp_limb_t *vector)
 {
-    return mpn_cmp(vector, search->allowed, (mp_size_t)search->space.loss_limbs) <= 0;
+    mp_size_t limbs = (mp_size_t)search->space.loss_limbs; /* mpn functions take no size of 0 */
+    return !limbs || mpn_cmp(vector, search->allowed, limbs) <= 0;
 }
 
 static inline mp_limb_t *ceq_record(const ceq_space *space, const ceq_records *list, size_t i)

@@ -85,8 +85,11 @@ void ceq_entry_of_cost(mpq_t entry, const ceq_space *space, mpz_srcptr cost, siz
 void ceq_cost_of_entry(mpq_t cost, const ceq_space *space, mpq_srcptr entry, size_t j)
 {
     mpq_t top;
+    mpz_t zero;
     mpq_init(top);
-    ceq_entry_of_cost(top, space, (mpz_t){{0}}, j);
+    mpz_init(zero);
+    ceq_entry_of_cost(top, space, zero, j);
+    mpz_clear(zero);
     mpq_sub(cost, top, entry);
     mpz_mul(mpq_numref(cost), mpq_numref(cost), space->unit);
     mpz_mul(mpq_numref(cost), mpq_numref(cost), space->problem->exact->rewards[j].denominator);
