@@ -125,24 +125,17 @@ static bool find_lambda_max(ceq_facts *facts)
     return going;
 }
 
-/* H (r_0,max - min(0, r_0,min)) / xi_j, and twice that. It overwrites xi. */
+/* The bounds on the multipliers, and the box, which is twice as wide. It overwrites xi. */
 static void divide_by_xi(ceq_facts *facts, mpq_t *xi)
 {
     ceq_agent_figures *figures = &facts->figures;
-    mpq_t span;
-    mpq_init(span);
-    if (mpq_sgn(facts->objective_range[0]) < 0)
-        mpq_set(span, facts->objective_range[0]);
-    mpq_sub(span, facts->objective_range[1], span);
-    mpq_mul(span, span, ceq_fraction(&facts->arena, facts->problem.game->horizon, 1));
     figures->xi = ceq_keep_vector(&facts->arena, xi, figures->constraints);
     for (size_t j = 0; j < figures->constraints; j++)
-        mpq_div(xi[j], span, xi[j]);
+        mpq_div(xi[j], facts->sizes.price_span, xi[j]);
     figures->lambda_bound = ceq_keep_vector(&facts->arena, xi, figures->constraints);
     for (size_t j = 0; j < figures->constraints; j++)
         mpq_mul_2exp(xi[j], xi[j], 1);
     figures->lambda_box = ceq_keep_vector(&facts->arena, xi, figures->constraints);
-    mpq_clear(span);
 }
 
 static bool find_lambda_bound(ceq_facts *facts)
@@ -150,7 +143,7 @@ static bool find_lambda_bound(ceq_facts *facts)
     size_t count = facts->figures.constraints;
     if (!ceq_need(facts, CEQ_FIGURE_SLATER_SLACK))
         return false;
-    ceq_table_range(facts->objective_range, &facts->problem.agent->rewards[0]);
+    facts->sizes = ceq_size_rewards(&facts->arena, facts->problem.game, facts->problem.agent);
     mpq_t *xi = ceq_rationals_new(count);
     bool going = true, slater = true;
     if (ceq_choose_xi(xi, facts->problem.agent, facts->figures.slater_slack)) {

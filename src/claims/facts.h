@@ -3,6 +3,7 @@
 #define CEQ_CLAIMS_FACTS_H
 
 #include "certeq/claims.h"
+#include "claims/reward_sizes.h"
 #include "claims/tree.h"
 #include "enumerate/enumerate.h"
 #include "support/tables.h"
@@ -23,7 +24,7 @@ typedef struct {
     ceq_agent_enumeration deterministic;
     ceq_optimum slater; /* its witness attains xi, if any does */
     const ceq_witness *slater_witness;
-    mpq_srcptr objective_range[2];
+    ceq_reward_sizes sizes; /* found with the bounds on the multipliers */
     ceq_history_tree tree;
 } ceq_facts;
 

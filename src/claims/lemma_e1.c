@@ -15,10 +15,7 @@ static const char *unmet_hypothesis(ceq_facts *facts)
                           "Slater's condition is unmet with the document's slack: no modification "
                           "attains it, and the largest common slack is %s",
                           ceq_brief(arena, figures->slater_slack));
-    if (mpq_sgn(facts->objective_range[0]) < 0)
-        return ceq_format(arena, "the objective has a negative reward, %s",
-                          ceq_brief(arena, facts->objective_range[0]));
-    return NULL;
+    return mpq_sgn(facts->sizes.ranges[0][0]) < 0 ? facts->sizes.negative : NULL;
 }
 
 bool ceq_require_slater(bool *applies, ceq_finding *finding)
@@ -51,9 +48,9 @@ static void judge(ceq_finding *finding, mpq_t *reached, const mpq_srcptr *lambda
     const ceq_agent_figures *figures = &facts->figures;
     ceq_arena *arena = &facts->arena;
     size_t count = figures->constraints;
-    mpq_t sum, most;
-    mpq_inits(sum, most, NULL);
-    mpq_mul(most, facts->objective_range[1], ceq_fraction(arena, facts->problem.game->horizon, 1));
+    mpq_srcptr most = facts->sizes.top;
+    mpq_t sum;
+    mpq_init(sum);
     bool attained = true;
     for (size_t j = 0; j < count; j++) {
         attained = attained && mpq_cmp(reached[j + 1], figures->xi[j]) >= 0;
@@ -78,7 +75,7 @@ static void judge(ceq_finding *finding, mpq_t *reached, const mpq_srcptr *lambda
                    ceq_vector_phrase(arena, figures->xi, count),
                    lambda ? ceq_brief(arena, sum) : "infinity", ceq_brief(arena, most),
                    attained ? "" : "; the Slater modification falls short of xi"));
-    mpq_clears(sum, most, NULL);
+    mpq_clear(sum);
 }
 
 bool ceq_check_lemma_e1(ceq_finding *finding, ceq_facts *facts)

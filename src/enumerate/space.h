@@ -82,10 +82,10 @@ static inline bool ceq_is_told(const ceq_problem *problem, size_t node, size_t t
 static inline ceq_edge ceq_root_edge(const ceq_problem *problem, size_t i)
 {
     mpz_srcptr weight = problem->exact->initial.numerators[i];
-    return (ceq_edge){
-        .child = ceq_graph_find(&problem->graph, 0, problem->roots[i]),
-        .state = problem->game->initial.state[i],
-        .weight = MPZ_ROINIT_N((mp_limb_t *)mpz_limbs_read(weight), (int)mpz_size(weight))};
+    return (ceq_edge){.child = ceq_graph_find(&problem->graph, 0, problem->roots[i]),
+                      .state = problem->game->initial.state[i],
+                      .weight =
+                          MPZ_ROINIT_N((mp_limb_t *)mpz_limbs_read(weight), (int)mpz_size(weight))};
 }
 
 /* Where cost j starts in a record. */

@@ -2,73 +2,16 @@
 #include "phrases/text.h"
 #include "solve/judge.h"
 #include "support/numbers.h"
-#include "support/tables.h"
-
-#include <mpfr.h>
 
 enum { STEP_BITS = 35 };
-
-void ceq_reward_sizes_init(ceq_reward_sizes *sizes, const ceq_game *game, const ceq_agent *agent)
-{
-    mpq_t horizon, span, top;
-    mpq_inits(sizes->objective_max, sizes->norm_squared, sizes->box, sizes->slack_span, horizon,
-              span, top, NULL);
-    mpq_set_ui(horizon, game->horizon, 1);
-    sizes->negative = NULL;
-    for (size_t j = agent->constraint_names.count + 1; j-- > 0;) {
-        mpq_srcptr ends[2];
-        ceq_table_range(ends, &agent->rewards[j]);
-        mpq_srcptr least = ends[0], most = ends[1];
-        mpq_sub(span, most, least);
-        if (!j) {
-            mpq_set(sizes->objective_max, most);
-            mpq_mul(sizes->box, horizon, mpq_sgn(least) < 0 ? span : most);
-            mpq_mul_2exp(sizes->box, sizes->box, 1);
-            sizes->negative = mpq_sgn(least) < 0 ? "a reward of the objective" : sizes->negative;
-            continue;
-        }
-        mpq_srcptr threshold = agent->constraints[j - 1].threshold;
-        bool at_most = ceq_sense(agent, j) < 0;
-        ceq_add_product(sizes->slack_span, horizon, span);
-        ceq_add_product(sizes->norm_squared, at_most ? span : most, at_most ? span : most);
-        mpq_mul(top, horizon, most);
-        if (at_most ? mpq_cmp(top, threshold) < 0 : mpq_sgn(threshold) < 0)
-            sizes->negative = at_most ? "a budget, rewritten as a threshold," : "a threshold";
-        if (!at_most && mpq_sgn(least) < 0)
-            sizes->negative = "a reward of a constraint";
-    }
-    mpq_clears(horizon, span, top, NULL);
-}
-
-void ceq_reward_sizes_clear(ceq_reward_sizes *sizes)
-{
-    mpq_clears(sizes->objective_max, sizes->norm_squared, sizes->box, sizes->slack_span, NULL);
-}
-
-/* A bound on the root from below (MPFR_RNDD) or above (MPFR_RNDU), or the root if it is rational.
- */
-static void square_root(mpq_t root, mpq_srcptr square, mpfr_prec_t bits, mpfr_rnd_t direction)
-{
-    if (mpz_perfect_square_p(mpq_numref(square)) && mpz_perfect_square_p(mpq_denref(square))) {
-        mpz_sqrt(mpq_numref(root), mpq_numref(square));
-        mpz_sqrt(mpq_denref(root), mpq_denref(square));
-        return;
-    }
-    mpfr_t rounded;
-    mpfr_init2(rounded, bits);
-    mpfr_set_q(rounded, square, direction);
-    mpfr_sqrt(rounded, rounded, direction);
-    mpfr_get_q(root, rounded);
-    mpfr_clear(rounded);
-}
 
 void ceq_usual_step(mpq_t step, size_t count)
 {
     mpq_t low, high;
     mpq_inits(low, high, NULL);
     mpq_set_ui(step, 1, count);
-    square_root(low, step, STEP_BITS, MPFR_RNDD);
-    square_root(high, step, STEP_BITS, MPFR_RNDU);
+    ceq_square_root(low, step, STEP_BITS, -1);
+    ceq_square_root(high, step, STEP_BITS, 1);
     ceq_simplest_between(step, low, high);
     mpq_clears(low, high, NULL);
 }
@@ -79,10 +22,8 @@ typedef struct {
     ceq_audit_agent *agent;
     const ceq_account *account;
     ceq_arena *arena;
-    mpq_t horizon;
-    mpq_t reach;   /* (H R_max)^2 */
-    mpq_t top;     /* H r_0,max */
-    mpq_t inverse; /* the sum of xi_j^-2 */
+    mpq_srcptr reach, top; /* as in ceq_reward_sizes */
+    mpq_t inverse;         /* the sum of xi_j^-2 */
     mpq_t value, term;
 } letters;
 
@@ -92,20 +33,16 @@ static void letters_init(letters *in, ceq_audit_result *result, size_t m)
                     .agent = &result->agents[m],
                     .account = &result->state->accounts[m],
                     .arena = &result->state->arena};
-    mpq_inits(in->horizon, in->reach, in->top, in->inverse, in->value, in->term, NULL);
-    mpq_set_ui(in->horizon, result->state->instance->game.horizon, 1);
-    mpq_mul(in->reach, in->horizon, in->horizon);
-    mpq_mul(in->reach, in->reach, in->account->sizes.norm_squared);
-    mpq_mul(in->top, in->horizon, in->account->sizes.objective_max);
-    for (size_t j = 0; in->agent->xi && j < in->agent->constraints; j++) {
-        mpq_inv(in->term, in->agent->xi[j]);
-        ceq_add_product(in->inverse, in->term, in->term);
-    }
+    in->reach = in->account->sizes.reach;
+    in->top = in->account->sizes.top;
+    mpq_inits(in->inverse, in->value, in->term, NULL);
+    for (size_t j = 0; in->agent->xi && j < in->agent->constraints; j++)
+        ceq_add_inverse_square(in->inverse, in->agent->xi[j]);
 }
 
 static void letters_clear(letters *in)
 {
-    mpq_clears(in->horizon, in->reach, in->top, in->inverse, in->value, in->term, NULL);
+    mpq_clears(in->inverse, in->value, in->term, NULL);
 }
 
 /* (14) is 2 eta (H R_max)^2 + eps, and (15) is
@@ -130,9 +67,9 @@ static void find_bounds(letters *in)
 }
 
 /* 4 (H R_max)^2 (sum xi_j^-2 + H R_max)^2 / eps^2, rounded up, with the root rounded one way. */
-static void iterations_for(mpq_t count, letters *in, mpfr_prec_t bits, mpfr_rnd_t direction)
+static void iterations_for(mpq_t count, letters *in, long bits, int direction)
 {
-    square_root(count, in->reach, bits, direction);
+    ceq_square_root(count, in->reach, bits, direction);
     mpq_add(count, count, in->inverse);
     mpq_div(count, count, in->result->eps);
     mpq_mul(count, count, count);
@@ -144,10 +81,10 @@ static void iterations_for(mpq_t count, letters *in, mpfr_prec_t bits, mpfr_rnd_
 /* Where the root is irrational so is the count, and enough bits settle its ceiling. */
 static void raise_corollary_iterations(letters *in)
 {
-    mpfr_prec_t bits = 64;
+    long bits = 64;
     do {
-        iterations_for(in->value, in, bits, MPFR_RNDD);
-        iterations_for(in->term, in, bits, MPFR_RNDU);
+        iterations_for(in->value, in, bits, -1);
+        iterations_for(in->term, in, bits, 1);
         bits *= 2;
     } while (!mpq_equal(in->value, in->term));
     mpq_srcptr *most = &in->result->corollary_iterations;
@@ -160,7 +97,7 @@ static const char *unmet_for_gap(letters *in)
 {
     const ceq_account *account = in->account;
     if (account->sizes.negative)
-        return ceq_format(in->arena, "%s is negative", account->sizes.negative);
+        return account->sizes.negative;
     if (!in->agent->xi)
         return "Slater's condition fails at the uniform policy, so there is no xi; give each "
                "constraint a \"slack\"";

@@ -94,7 +94,7 @@ static void open_account(ceq_audit_agent *agent, ceq_judge *judge, size_t m)
                                .lambda = account->weights + 1,
                                .mean_slacks = CEQ_TAKE(&judge->arena, ceq_range, count),
                                .multipliers = CEQ_TAKE(&judge->arena, ceq_span *, count)};
-    ceq_reward_sizes_init(&account->sizes, game, &game->agents[m]);
+    account->sizes = ceq_size_rewards(&judge->arena, game, &game->agents[m]);
     mpq_set_ui(account->weights[0], 1, 1);
     mpq_inits(account->lambda_error, account->oracle_eps, account->lambda_distance, NULL);
     ceq_tally_init(&account->gaps);
@@ -123,7 +123,6 @@ static void close_account(ceq_audit_agent *agent, ceq_account *account)
     ceq_tally_clear(&account->violations);
     ceq_tally_clear(&account->room);
     mpq_clears(account->lambda_error, account->oracle_eps, account->lambda_distance, NULL);
-    ceq_reward_sizes_clear(&account->sizes);
     ceq_rationals_free(account->weights, agent->constraints + 1);
     ceq_rationals_free(agent->xi, agent->constraints);
 }
@@ -290,10 +289,12 @@ static void step_multipliers(ceq_audit_agent *agent, ceq_account *account, mpq_t
         mpq_sub(lambda, lambda, term);
         if (mpq_sgn(lambda) < 0)
             mpq_set_ui(lambda, 0, 1);
-        if (agent->xi)
-            mpq_div(term, account->sizes.box, agent->xi[j]);
-        if (agent->xi && mpq_cmp(lambda, term) > 0)
-            mpq_set(lambda, term);
+        if (agent->xi) { /* the box ends at twice Lemma E.1's bound */
+            mpq_div(term, account->sizes.price_span, agent->xi[j]);
+            mpq_mul_2exp(term, term, 1);
+            if (mpq_cmp(lambda, term) > 0)
+                mpq_set(lambda, term);
+        }
         shorten(agent, account, lambda, slacks[j]);
     }
     mpq_clear(term);

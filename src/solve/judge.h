@@ -3,23 +3,12 @@
 #ifndef CEQ_SOLVE_JUDGE_H
 #define CEQ_SOLVE_JUDGE_H
 
+#include "claims/reward_sizes.h"
 #include "deviation/problem.h"
 #include "formats/instance.h"
 #include "solve/tally.h"
 
 enum { CEQ_MAX_ITERATIONS = 1000000000 };
-
-/* What Theorem 3 asks of an agent's rewards, once each at_most constraint is an at_least one. */
-typedef struct {
-    mpq_t objective_max;  /* r_0,max */
-    mpq_t norm_squared;   /* R_max^2 */
-    mpq_t box;            /* Lambda is the product of the intervals [0, box / xi_j] */
-    mpq_t slack_span;     /* the most by which the slacks of two policies differ, summed */
-    const char *negative; /* names a number that must not be negative and is, or is NULL */
-} ceq_reward_sizes;
-
-void ceq_reward_sizes_init(ceq_reward_sizes *sizes, const ceq_game *game, const ceq_agent *agent);
-void ceq_reward_sizes_clear(ceq_reward_sizes *sizes);
 
 /* What the judge knows of one agent so far. Counts of iterates are SIZE_MAX for "never". */
 typedef struct {

@@ -24,6 +24,10 @@ void ceq_shift(mpq_t result, mpq_srcptr value, long exponent);
 /* Rounds down (direction -1) or up (1) to a multiple of base^exponent. */
 void ceq_round(mpq_t result, mpq_srcptr value, unsigned base, long exponent, int direction);
 
+/* The root if it is rational, and else a bound from below (direction -1) or above (1) that is
+ * within a share of 2^(2 - bits) of it. */
+void ceq_square_root(mpq_t root, mpq_srcptr square, long bits, int direction);
+
 /* The fraction with the least denominator in [low, high], where 0 <= low <= high. */
 void ceq_simplest_between(mpq_t result, mpq_srcptr low, mpq_srcptr high);
 

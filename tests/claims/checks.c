@@ -268,3 +268,25 @@ Test(claims, the_exit_names_the_limit_that_left_a_claim_undecided)
     shell_exits(0, "certeq generate garnet --states 20 --horizon 8 --constraints 1 -o game.json");
     assert_contains(shell_exits(3, "certeq claims game.json").err, "histories, which is the limit");
 }
+
+Test(claims, square_roots_are_exact_or_closely_enclosed)
+{
+    static const char *const squares[] = {"0",   "9/4", "1e-400", "2",
+                                          "1/7", "4/3", "1e401",  "3e-999"};
+    mpq_t square, low, high, width;
+    mpq_inits(square, low, high, width, NULL);
+    for (size_t i = 0; i < COUNT(squares); i++) {
+        cr_assert(ceq_rational_parse(square, squares[i], &(ceq_error){0}));
+        ceq_square_root(low, square, 40, -1);
+        ceq_square_root(high, square, 40, 1);
+        mpq_sub(width, high, low);
+        ceq_shift(width, width, 38);
+        cr_assert_leq(mpq_cmp(width, low), 0, "%s", squares[i]);
+        mpq_mul(low, low, low);
+        mpq_mul(high, high, high);
+        cr_assert(i < 3 ? mpq_equal(low, square) && mpq_equal(high, square)
+                        : mpq_cmp(low, square) < 0 && mpq_cmp(high, square) > 0,
+                  "%s", squares[i]);
+    }
+    mpq_clears(square, low, high, width, NULL);
+}

@@ -46,8 +46,8 @@ Test(primal_dual, irrational_roots_are_enclosed)
 
 Test(primal_dual, an_unmet_hypothesis_is_named)
 {
-    const char *rows[][2] = {{"negative-rewards", "objective is negative"},
-                             {"negative-threshold", "threshold is negative"},
+    const char *rows[][2] = {{"negative-rewards", "objective has a negative reward"},
+                             {"negative-threshold", "has a negative threshold"},
                              {"no-slater", "Slater"}};
     for (size_t i = 0; i < COUNT(rows); i++) {
         const ceq_item *report =
