@@ -80,6 +80,7 @@ int main(int argc, char **argv)
     static ceq_arena arena;
     ceq_exit_when_out_of_memory();
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     ceq_error error;
     ceq_reader reader = {.arena = &arena, .error = &error};
     run.argc = argc;

@@ -149,6 +149,7 @@ Test(limits, a_full_disk_or_a_closed_pipe_is_never_exit_0)
                                            "certeq check --help"};
     for (size_t i = 0; i < COUNT(commands); i++) {
         shell_exits(2, "%s >/dev/full", commands[i]);
+        shell_exits(2, "ulimit -f 0; %s >report", commands[i]);
         shell_exits(2, "rm -f pipe; mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; %s >&4", commands[i]);
     }
 }
