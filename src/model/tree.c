@@ -117,8 +117,9 @@ static bool close_collection(builder *tree)
     item->items = ceq_arena_copy(tree->arena, item + 1, children * sizeof *item);
     item->count = (uint32_t)(is_map ? children / 2 : children);
     tree->height = place + 1;
-    if (tree->open[tree->depth].anchor != CEQ_NONE)
-        tree->anchors[tree->open[tree->depth].anchor] =
+    uint32_t anchor = tree->open[tree->depth].anchor;
+    if (anchor != CEQ_NONE && !tree->anchors[anchor].size) /* else an inner item took its name */
+        tree->anchors[anchor] =
             (anchored){*item, tree->items - tree->open[tree->depth].items_before};
     return true;
 }

@@ -89,6 +89,14 @@ Test(documents, anchors_merges_and_the_order_of_keys_do_not_matter)
                      shell_exits(1, "certeq check cases/appendix-c2.yaml").out);
 }
 
+Test(documents, an_alias_is_the_anchor_that_began_last)
+{
+    const ceq_item *root = parse_tree("[&a [&a 1, 2], *a, &a [&a [3], 4], *a, &a [5], *a]");
+    cr_assert_str_eq(text_at(root, "1"), "1");
+    cr_assert_str_eq(text_at(root, "3.0"), "3");
+    cr_assert_str_eq(text_at(root, "5.0"), "5");
+}
+
 Test(documents, json_that_libyaml_alone_refuses_is_read)
 {
     ceq_instance *instance =
