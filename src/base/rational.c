@@ -133,6 +133,13 @@ void ceq_rationals_free(mpq_t *vector, size_t count)
 
 void ceq_common_denominator(mpz_t common, const mpq_srcptr *values, size_t count)
 {
+    for (; count > 256; count -= count / 2) { /* by halves, or unlike ones take quadratic time */
+        mpz_t half;
+        mpz_init_set_ui(half, 1);
+        ceq_common_denominator(half, values + count - count / 2, count / 2);
+        mpz_lcm(common, common, half);
+        mpz_clear(half);
+    }
     for (size_t i = 0; i < count; i++)
         if (!mpz_divisible_p(common, mpq_denref(values[i])))
             mpz_lcm(common, common, mpq_denref(values[i]));

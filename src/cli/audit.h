@@ -5,6 +5,11 @@
 #include "certeq/solve.h"
 #include "cli/cli.h"
 
+#define CLI_STEP_OPTION                                                                            \
+    {                                                                                              \
+        "step", "ETA", "the run's step (default: 1/sqrt(T), for T lines)"                          \
+    }
+
 /* Writes the plot and the report, frees both arguments, and returns the exit status. It exits with
  * the error if the run was stopped. `plot` may be NULL. */
 int cli_report_run(const cli_arguments *arguments, ceq_audit_result *result, ceq_instance *instance,

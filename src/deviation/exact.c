@@ -15,23 +15,23 @@ static void scale_row(ceq_scaled_row *row, ceq_arena *arena, const mpq_srcptr *e
     }
 }
 
-static void scale_rewards(ceq_scaled_rewards *scaled, ceq_arena *arena, const ceq_table *table,
-                          mpz_t spare[2])
+/* Returns the bits of their common denominator. Past the limit, it scales no row. */
+static size_t scale_rewards(ceq_scaled_rewards *scaled, ceq_arena *arena, const ceq_table *table,
+                            mpz_t spare[2])
 {
     size_t rows = ceq_shape_rows(table->shape);
+    mpz_set_ui(spare[0], 1);
+    ceq_common_denominator(spare[0], table->entries, rows * table->width);
+    ceq_integer_keep(scaled->denominator, arena, spare[0]);
+    size_t bits = mpz_sizeinbase(spare[0], 2) - 1;
     scaled->rows = CEQ_TAKE(arena, ceq_scaled_row, rows);
-    for (size_t row = 0; row < rows; row++)
+    for (size_t row = 0; row < rows && bits <= CEQ_MAX_VALUE_BITS; row++) {
         scale_row(&scaled->rows[row], arena, table->entries + row * table->width, table->width,
                   spare);
-    mpz_set_ui(spare[0], 1);
-    for (size_t row = 0; row < rows; row++)
-        if (!mpz_divisible_p(spare[0], scaled->rows[row].denominator))
-            mpz_lcm(spare[0], spare[0], scaled->rows[row].denominator);
-    ceq_integer_keep(scaled->denominator, arena, spare[0]);
-    for (size_t row = 0; row < rows; row++) {
-        mpz_divexact(spare[1], spare[0], scaled->rows[row].denominator);
+        mpz_divexact(spare[1], scaled->denominator, scaled->rows[row].denominator);
         ceq_integer_keep(scaled->rows[row].denominator, arena, spare[1]);
     }
+    return bits;
 }
 
 static const ceq_scaled_row *transitions_at(const ceq_problem *problem, size_t step,
@@ -103,8 +103,10 @@ bool ceq_prepare_exact(ceq_problem *problem, ceq_error *error)
                   first[game->joint_actions] - first[0], spare);
     }
     exact->rewards = CEQ_TAKE(arena, ceq_scaled_rewards, problem->width);
-    for (size_t j = 0; j < problem->width; j++)
-        scale_rewards(&exact->rewards[j], arena, &problem->agent->rewards[j], spare);
+    for (size_t j = 0; j < problem->width; j++) {
+        size_t bits = scale_rewards(&exact->rewards[j], arena, &problem->agent->rewards[j], spare);
+        exact->bits = bits > exact->bits ? bits : exact->bits;
+    }
     find_growth(problem, spare);
     mpz_clears(spare[0], spare[1], NULL);
     return ceq_within_value_bits(exact->bits, error);

@@ -25,7 +25,7 @@ typedef struct ceq_exact {
     ceq_scaled_row *transitions; /* for each step and state, over all its joint actions */
     ceq_scaled_rewards *rewards;
     mpz_t *growth; /* for each step */
-    size_t bits;   /* of the product of those */
+    size_t bits;   /* of the product of those and the rewards' longest denominator */
 } ceq_exact;
 
 /* Makes the problem's exact tables. It fails if exact values would be past the limit on size. */

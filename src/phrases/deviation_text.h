@@ -1,6 +1,6 @@
 /* A deviation in words, in the game's own names. */
-#ifndef CEQ_REPORT_DEVIATION_TEXT_H
-#define CEQ_REPORT_DEVIATION_TEXT_H
+#ifndef CEQ_PHRASES_DEVIATION_TEXT_H
+#define CEQ_PHRASES_DEVIATION_TEXT_H
 
 #include "deviation/behaviour.h"
 

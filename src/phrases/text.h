@@ -1,6 +1,6 @@
 /* The pieces of reports for people: figures, tables and colour. */
-#ifndef CEQ_REPORT_TEXT_H
-#define CEQ_REPORT_TEXT_H
+#ifndef CEQ_PHRASES_TEXT_H
+#define CEQ_PHRASES_TEXT_H
 
 #include "base/memory.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 /* Vectors of values and the modifications behind them, as reports show them. */
-#ifndef CEQ_REPORT_VECTORS_H
-#define CEQ_REPORT_VECTORS_H
+#ifndef CEQ_PHRASES_VECTORS_H
+#define CEQ_PHRASES_VECTORS_H
 
 #include "deviation/witness.h"
 

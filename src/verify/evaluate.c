@@ -85,12 +85,22 @@ static void enter_step(stage *at, size_t step)
         ceq_common_denominator(at->play_denominator, play_at(at, node), game->joint_actions);
 }
 
+static void rewards_denominator(mpz_t common, const evidence *given)
+{
+    mpz_set_ui(common, 1);
+    for (const ceq_table *reward = given->agent->rewards;
+         reward <= given->agent->rewards + given->constraints; reward++)
+        ceq_common_denominator(common, reward->entries,
+                               ceq_shape_rows(reward->shape) * reward->width);
+}
+
 size_t bits_of_values(const evidence *given)
 {
-    size_t bits = 0;
     stage at;
     stage_init(&at, given);
-    for (size_t step = 0; step < at.game->horizon; step++) {
+    rewards_denominator(at.play_denominator, given);
+    size_t bits = mpz_sizeinbase(at.play_denominator, 2) - 1;
+    for (size_t step = 0; step < at.game->horizon && bits <= CEQ_MAX_VALUE_BITS; step++) {
         enter_step(&at, step);
         bits += mpz_sizeinbase(at.play_denominator, 2) +
                 mpz_sizeinbase(transitions_of(&at)->denominator, 2) - 2;
@@ -258,18 +268,14 @@ void best_weighted_value(mpq_t best, const evidence *given, mpq_t *weights)
     size_t positions = ceq_position_count(given->policy), width = given->constraints + 1;
     mpz_t *value = ceq_integers_new(positions), *next = ceq_integers_new(positions);
     mpz_t *factors = ceq_integers_new(width), *worth = ceq_integers_new(game->joint_actions);
-    mpz_t denominator, rewards_denominator, spare[2]; /* the first is that of the values */
-    mpz_inits(denominator, rewards_denominator, spare[0], spare[1], NULL);
+    mpz_t denominator, spare[2]; /* the first is that of the values */
+    mpz_inits(denominator, spare[0], spare[1], NULL);
     /* Start from a denominator that every weighted reward has. */
     mpz_set_ui(denominator, 1);
-    mpz_set_ui(rewards_denominator, 1);
-    for (size_t j = 0; j < width; j++) {
-        const ceq_table *reward = &given->agent->rewards[j];
-        ceq_common_denominator(rewards_denominator, reward->entries,
-                               ceq_shape_rows(reward->shape) * reward->width);
+    for (size_t j = 0; j < width; j++)
         mpz_lcm(denominator, denominator, mpq_denref(weights[j]));
-    }
-    mpz_mul(denominator, denominator, rewards_denominator);
+    rewards_denominator(spare[0], given);
+    mpz_mul(denominator, denominator, spare[0]);
 
     stage at;
     stage_init(&at, given);
@@ -299,7 +305,7 @@ void best_weighted_value(mpq_t best, const evidence *given, mpq_t *weights)
     }
     mpz_mul(mpq_denref(best), mpq_denref(best), denominator);
     mpq_canonicalize(best);
-    mpz_clears(denominator, rewards_denominator, spare[0], spare[1], NULL);
+    mpz_clears(denominator, spare[0], spare[1], NULL);
     ceq_integers_free(value, positions);
     ceq_integers_free(next, positions);
     ceq_integers_free(factors, width);

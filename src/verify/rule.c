@@ -107,7 +107,7 @@ void verify_certificate(ceq_reader *reader, void *context)
     else if (agent_with[UNDECIDED])
         ceq_refuse(reader, agent_with[UNDECIDED],
                    "the bounds on the gap lie on both sides of eps, so they decide nothing; make "
-                   "the certificate again with this eps");
+                   "the certificate for this game, policy and eps");
     else
         work->verdict = EQUILIBRIUM;
 }

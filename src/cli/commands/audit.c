@@ -64,15 +64,14 @@ static int run(cli_arguments *arguments)
     return cli_report_run(arguments, result, instance, plot, &error);
 }
 
-static const cli_option OPTIONS[] = {
-    {"trace", "IN", "the run, as JSON Lines; - is standard input"},
-    {"step", "ETA", "the run's step (default: 1/sqrt(T), for T lines)"},
-    {"eps", "E", "judge Corollary 5.1 at this eps"},
-    {"svg", "OUT", "plot the multipliers, gap and violation"},
-    CLI_INPUT_OPTIONS,
-    CLI_CONTROL_OPTIONS,
-    CLI_JSON_OPTION,
-    {0}};
+static const cli_option OPTIONS[] = {{"trace", "IN", "the run, as JSON Lines; - is standard input"},
+                                     CLI_STEP_OPTION,
+                                     {"eps", "E", "judge Corollary 5.1 at this eps"},
+                                     {"svg", "OUT", "plot the multipliers, gap and violation"},
+                                     CLI_INPUT_OPTIONS,
+                                     CLI_CONTROL_OPTIONS,
+                                     CLI_JSON_OPTION,
+                                     {0}};
 
 const cli_command cli_audit = {
     .name = "audit",

@@ -98,7 +98,7 @@ static const cli_option OPTIONS[] = {
     {"violation-eps", "E", "allow violations of up to E (default: as --eps)"},
     CLI_AGENT_OPTION,
     {"trace", "IN", "add this run of Algorithm 1, as JSON Lines"},
-    {"step", "ETA", "the run's step (default: 1/sqrt(T), for T lines)"},
+    CLI_STEP_OPTION,
     {"run-eps", "E", "judge Corollary 5.1 on the run at this eps"},
     CLI_INPUT_OPTIONS,
     CLI_CONTROL_OPTIONS,
