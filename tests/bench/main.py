@@ -12,7 +12,7 @@ def main() -> None:
     topics = sorted(path.stem[6:] for path in Path(__file__).parent.glob("topic_*.py"))
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("topics", nargs="*", help="of " + ", ".join(topics) + " (default: all)")
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=5150)
     parser.add_argument("--build", type=Path, default=Path(__file__).parents[2] / "build")
     parser.add_argument("--limit", type=float, default=120, help="seconds allowed to one process")
     parser.add_argument("--plot", type=Path, help="where the topic 'peers' draws its SVG plot")
