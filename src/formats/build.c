@@ -70,7 +70,7 @@ void ceq_rename_where_distinct(ceq_reader *reader, ceq_index *names, const char 
     ceq_index seen = {0}, renamed = {0};
     uint32_t *uses = CEQ_TAKE(&reader->scratch, uint32_t, names->count);
     for (size_t i = 0; i < names->count; i++) {
-        ceq_within_limit(reader, NULL, "bytes in a name", (double)strlen(given[i]), CEQ_MAX_NAME);
+        ceq_limit_name(reader, NULL, given[i]);
         uses[ceq_index_add(&seen, &reader->scratch, given[i], strlen(given[i]))]++;
     }
     for (size_t i = 0; i < names->count; i++) {

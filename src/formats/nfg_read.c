@@ -120,7 +120,7 @@ static const char **read_labels(parser *p, size_t *count, const char *what, doub
     ceq_within_limit(p->reader, p->token, what, (double)*count, limit);
     const char **labels = CEQ_TAKE(&p->reader->scratch, const char *, *count);
     for (size_t i = 0; i < *count; i++) {
-        ceq_within_limit(p->reader, p->token, "bytes in a name", p->token->count, CEQ_MAX_NAME);
+        ceq_limit_name(p->reader, p->token, p->token->text);
         labels[i] = expect(p, QUOTED, "a name");
     }
     expect(p, CLOSE, "a name in double quotes, or }");

@@ -189,13 +189,18 @@ uint32_t ceq_read_count(ceq_reader *reader, const ceq_item *item, const char *wh
     return (uint32_t)mpz_get_ui(mpq_numref(count));
 }
 
+void ceq_limit_name(ceq_reader *reader, const ceq_item *place, const char *name)
+{
+    ceq_within_limit(reader, place, "bytes in a name", (double)ceq_quoted_length(name),
+                     CEQ_MAX_NAME);
+}
+
 uint32_t ceq_read_new_name(ceq_reader *reader, ceq_index *names, const ceq_item *item,
                            const char *what)
 {
     uint32_t next = names->count;
     ceq_expect(reader, item, CEQ_SCALAR, "a name");
-    ceq_within_limit(reader, item, "bytes in a name", (double)ceq_quoted_length(item->text),
-                     CEQ_MAX_NAME);
+    ceq_limit_name(reader, item, item->text);
     if (ceq_index_add(names, reader->arena, item->text, item->count) != next)
         ceq_refuse(reader, item, "the %s \"%.60s\" is named twice; rename one", what, item->text);
     return next;

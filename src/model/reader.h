@@ -64,6 +64,9 @@ mpq_srcptr ceq_read_number(ceq_reader *reader, const ceq_item *item);
 /* A whole number of `what`, from 1 to the limit. */
 uint32_t ceq_read_count(ceq_reader *reader, const ceq_item *item, const char *what, uint32_t limit);
 
+/* Refuses a name that would be too long for a key once it is escaped. */
+void ceq_limit_name(ceq_reader *reader, const ceq_item *place, const char *name);
+
 /* Adds a new name to the index, or looks a known one up. `what` is "state", "action", ... */
 uint32_t ceq_read_new_name(ceq_reader *reader, ceq_index *names, const ceq_item *item,
                            const char *what);

@@ -81,6 +81,14 @@ Test(nfg, refusals_name_the_place_and_the_cause)
         assert_contains(read_nfg(cases[i][0]), cases[i][1]);
 }
 
+Test(nfg, a_name_must_fit_a_document_once_it_is_escaped)
+{
+    char tabs[201] = "";
+    memset(tabs, '\t', 200);
+    assert_contains(read_nfg(FORMAT("NFG 1 R \"\" { \"%s\" } { 1 } 0", tabs)),
+                    "1200 bytes in a name");
+}
+
 Test(nfg, gambits_files_read_and_write_back)
 {
     glob_t files;
