@@ -100,8 +100,9 @@ Test(manual, every_picture_is_what_the_program_draws)
     shell_exits(0, "certeq explain cases/appendix-c2.yaml -o c2.md && cp c2-3.svg c2-dual.svg");
     shell_exits(0, "certeq explain cases/robots-near-miss.yaml -o robots.md && "
                    "cp robots-1.svg robots-deviation.svg");
-    shell_exits(0, "for picture in source/docs/images/*; do "
-                   "cmp $picture ${picture##*/} || exit; done");
+    shell_exits(0,
+                "for picture in $(ls source/docs/images/* | grep -v performance); do " /* timings */
+                "cmp $picture ${picture##*/} || exit; done");
 }
 
 Test(manual, every_link_leads_to_a_file)

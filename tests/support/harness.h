@@ -15,9 +15,14 @@ extern ceq_arena test_arena;
 #define FORMAT(...) ceq_format(&test_arena, __VA_ARGS__)
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
+#ifndef TEST_SECONDS
+#define TEST_SECONDS 180
+#endif
+
 /* Gives each test of the suite a time limit, and an empty working directory that has the links
  * `cases` and `source`. */
-#define SUITE(name) TestSuite(name, .init = enter_sandbox, .fini = leave_sandbox, .timeout = 180)
+#define SUITE(name)                                                                                \
+    TestSuite(name, .init = enter_sandbox, .fini = leave_sandbox, .timeout = TEST_SECONDS)
 void enter_sandbox(void);
 void leave_sandbox(void);
 
