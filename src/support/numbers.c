@@ -1,5 +1,6 @@
 #include "support/numbers.h"
 
+#include <mpfr.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,20 +81,20 @@ void ceq_round(mpq_t result, mpq_srcptr value, unsigned base, long exponent, int
     mpz_clear(power);
 }
 
-/* With the square scaled by a power of 4, its root lies between two integers of about that length.
- */
 void ceq_square_root(mpq_t root, mpq_srcptr square, long bits, int direction)
 {
-    bool exact =
-        mpz_perfect_square_p(mpq_numref(square)) && mpz_perfect_square_p(mpq_denref(square));
-    long shift = exact ? 0 : bits - ceq_magnitude(square) / 2;
-    ceq_shift(root, square, 2 * shift);
-    if (!exact)
-        ceq_round(root, root, 2, 0, -1);
-    mpz_sqrt(mpq_numref(root), mpq_numref(root));
-    mpz_sqrt(mpq_denref(root), mpq_denref(root));
-    mpz_add_ui(mpq_numref(root), mpq_numref(root), !exact && direction > 0);
-    ceq_shift(root, root, -shift);
+    if (mpz_perfect_square_p(mpq_numref(square)) && mpz_perfect_square_p(mpq_denref(square))) {
+        mpz_sqrt(mpq_numref(root), mpq_numref(square));
+        mpz_sqrt(mpq_denref(root), mpq_denref(square));
+        return;
+    }
+    mpfr_rnd_t outward = direction < 0 ? MPFR_RNDD : MPFR_RNDU;
+    mpfr_t rounded;
+    mpfr_init2(rounded, bits);
+    mpfr_set_q(rounded, square, outward);
+    mpfr_sqrt(rounded, rounded, outward);
+    mpfr_get_q(root, rounded);
+    mpfr_clear(rounded);
 }
 
 /* The continued fractions of the two ends agree up to a point, and the result ends there. */

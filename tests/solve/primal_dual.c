@@ -323,3 +323,11 @@ Test(primal_dual, the_oracle_solves_a_program_that_is_barely_feasible)
     const char *report = shell(RUN "g.json --iterations 260 --step 22207/702247").out;
     cr_assert_lt(mpq_get_d(number(text_at(parse_tree(report), "agents.0.oracle_eps"))), 1e-7);
 }
+
+/* An audit without --step must use the very step that a stored trace was made with. */
+Test(primal_dual, the_default_step_is_a_fixed_fraction)
+{
+    assert_contains(
+        shell("certeq solve cases/bound-15.yaml --method primal-dual --iterations 1000").out,
+        "with step 22207/702247 ");
+}
