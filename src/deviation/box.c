@@ -6,6 +6,7 @@
 #include "deviation/box.h"
 
 #include "base/memory.h"
+#include "lp/pivot.h"
 
 #include <stdlib.h>
 
@@ -98,23 +99,13 @@ static size_t list_candidates(tableau *table, size_t row, int side)
     return count;
 }
 
-/* Integer pivoting, as in lp/simplex.c. */
 static void pivot(tableau *table, size_t row, size_t variable)
 {
     size_t width = table->box.width;
-    mpz_t *column = ceq_integers_new(width), *pivot_row = table->inverse + row * width;
+    mpz_t *column = ceq_integers_new(width);
     for (size_t i = 0; i < width; i++)
         entry(column[i], table, i, variable);
-    for (size_t j = 0; mpz_sgn(column[row]) < 0 && j < width; j++)
-        mpz_neg(pivot_row[j], pivot_row[j]);
-    mpz_abs(column[row], column[row]);
-    for (size_t i = 0; i < width; i++)
-        for (size_t j = 0; i != row && j < width; j++) {
-            mpz_mul(table->spare, table->inverse[i * width + j], column[row]);
-            mpz_submul(table->spare, pivot_row[j], column[i]);
-            mpz_divexact(table->inverse[i * width + j], table->spare, table->determinant);
-        }
-    mpz_set(table->determinant, column[row]);
+    ceq_integer_pivot(table->inverse, table->determinant, table->spare, column, row, width, width);
     table->basis[row] = variable;
     ceq_integers_free(column, width);
 }

@@ -1,9 +1,11 @@
-/* The revised simplex method with integer pivoting (Edmonds): the inverse of the basis is kept as
- * its adjugate over its determinant, so a pivot has exact divisions and no gcd.
+/* The revised simplex method with integer pivoting: the inverse of the basis is kept as its
+ * adjugate over its determinant.
  *
  * The first basis is artificial. An artificial variable that leaves never comes back, and one
  * that stays at 0 leaves as soon as a pivot would move it. */
 #include "lp/simplex.h"
+
+#include "lp/pivot.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -159,20 +161,8 @@ static size_t choose_leaving(ceq_simplex *simplex)
 
 static void pivot(ceq_simplex *simplex, size_t leaving, size_t column)
 {
-    size_t rows = simplex->rows;
-    mpz_t *pivot_row = row_of(simplex, leaving);
-    if (mpz_sgn(simplex->entering[leaving]) < 0) { /* keeps the determinant positive */
-        mpz_neg(simplex->entering[leaving], simplex->entering[leaving]);
-        for (size_t j = 0; j <= rows; j++)
-            mpz_neg(pivot_row[j], pivot_row[j]);
-    }
-    for (size_t i = 0; i < rows; i++)
-        for (size_t j = 0; i != leaving && j <= rows; j++) {
-            mpz_mul(simplex->left, row_of(simplex, i)[j], simplex->entering[leaving]);
-            mpz_submul(simplex->left, pivot_row[j], simplex->entering[i]);
-            mpz_divexact(row_of(simplex, i)[j], simplex->left, simplex->determinant);
-        }
-    mpz_set(simplex->determinant, simplex->entering[leaving]);
+    ceq_integer_pivot(simplex->adjugate, simplex->determinant, simplex->left, simplex->entering,
+                      leaving, simplex->rows, simplex->rows + 1);
     if (simplex->basis[leaving] != ARTIFICIAL)
         simplex->columns[simplex->basis[leaving]].row = NONBASIC;
     simplex->basis[leaving] = column;
