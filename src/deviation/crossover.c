@@ -86,15 +86,11 @@ static void add_column(ceq_pool *pool, const ceq_choice *base, const model *near
             choices[near->swaps.all[i].decision] = near->swaps.all[i].action;
 }
 
-/* Adds columns that mix to the model's optimum: one for each distinct positive share. It adds none
- * if they are so far from the pool's last column, the base, that another step is needed. */
-static bool adopt_columns(bool *near_enough, ceq_pool *pool, const model *near, ceq_error *error)
+/* Adds columns that mix to the model's optimum: one for each distinct positive share. */
+static bool adopt_columns(ceq_pool *pool, const model *near, ceq_error *error)
 {
-    size_t first = pool->count, made = 0;
-    for (size_t i = 0; i < near->next; i++)
-        made += mpq_sgn(near->shares[i]) > 0;
-    *near_enough = made <= 4 * pool->problem->width;
-    for (size_t i = 0; *near_enough && i < near->next; i++) {
+    size_t first = pool->count;
+    for (size_t i = 0; i < near->next; i++) {
         bool is_new = mpq_sgn(near->shares[i]) > 0;
         for (size_t k = 0; is_new && k < i; k++)
             is_new = !mpq_equal(near->shares[k], near->shares[i]);
@@ -113,7 +109,7 @@ static void model_clear(model *near)
 }
 
 /* Moves the weights to the optimum of the model around the pool's last column. Sets *moved if
- * they are then the best place to price next. */
+ * that is so far from the column that another step is needed, and else adopts the optimum. */
 static bool newton_step(bool *moved, mpq_t *weights, ceq_pool *pool, model *near, ceq_error *error)
 {
     const ceq_problem *problem = pool->problem;
@@ -125,10 +121,11 @@ static bool newton_step(bool *moved, mpq_t *weights, ceq_pool *pool, model *near
     ceq_rationals_free(point, problem->width);
     if (!going || !solve_model(weights, near, base->low))
         return going;
-    bool near_enough;
-    going = adopt_columns(&near_enough, pool, near, error);
-    *moved = !near_enough;
-    return going;
+    size_t made = 0;
+    for (size_t i = 0; i < near->next; i++)
+        made += mpq_sgn(near->shares[i]) > 0;
+    *moved = made > 4 * problem->width;
+    return *moved || adopt_columns(pool, near, error);
 }
 
 bool ceq_cross_over(ceq_pool *pool, ceq_error *error)
@@ -136,7 +133,7 @@ bool ceq_cross_over(ceq_pool *pool, ceq_error *error)
     const ceq_problem *problem = pool->problem;
     ceq_master master;
     ceq_master_init(&master, pool, CEQ_LOW_SIDE);
-    mpq_t *weights = ceq_rationals_copy(master.duals, problem->width), price, last;
+    mpq_t *weights = master.duals, price, last;
     mpq_inits(price, last, NULL);
     bool going = true, done = !master.feasible, moved = false;
     for (size_t step = 1, starts = 1; going && !done && step <= MOST_STEPS && starts <= MOST_STARTS;
@@ -154,12 +151,10 @@ bool ceq_cross_over(ceq_pool *pool, ceq_error *error)
         if (going && !done && !moved) { /* start again from the master */
             starts++;
             ceq_master_update(&master);
-            ceq_rationals_set(weights, master.duals, problem->width);
         }
         model_clear(&near);
     }
     mpq_clears(price, last, NULL);
-    ceq_rationals_free(weights, problem->width);
     ceq_master_clear(&master);
     return going;
 }
