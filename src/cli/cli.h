@@ -98,6 +98,9 @@ cli_output *cli_open_beside_report(const cli_arguments *arguments, const char *n
 /* Whether the path ends in the extension, whatever its case. */
 bool cli_has_extension(const char *path, const char *extension);
 
+/* Refuses the extension of another format. `what` is the output, as in "a case". */
+void cli_require_document(const char *path, const char *what);
+
 /* By the extension, and refuses that of another format. Standard output gets YAML. */
 ceq_syntax cli_syntax(const char *path);
 

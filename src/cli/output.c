@@ -83,11 +83,16 @@ bool cli_has_extension(const char *path, const char *extension)
     return dot && !strcasecmp(dot, extension);
 }
 
-ceq_syntax cli_syntax(const char *path)
+void cli_require_document(const char *path, const char *what)
 {
     if (path && (ceq_format_of(path) != CEQ_DOCUMENT || cli_has_extension(path, ".lp")))
-        cli_refuse("%s: this output is a document; name a .yaml or .json file, and certeq convert "
-                   "can make other formats of it",
-                   path);
+        cli_refuse("%s: %s is a document; name a .yaml or .json file, and certeq convert can make "
+                   "other formats of it",
+                   path, what);
+}
+
+ceq_syntax cli_syntax(const char *path)
+{
+    cli_require_document(path, "this output");
     return cli_has_extension(path, ".json") ? CEQ_JSON : CEQ_YAML;
 }

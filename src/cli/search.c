@@ -58,8 +58,7 @@ ceq_property *cli_property(cli_arguments *arguments)
 cli_output *cli_open_case(const cli_arguments *arguments)
 {
     const char *path = cli_text(arguments, "output");
-    if (path && (ceq_format_of(path) != CEQ_DOCUMENT || cli_has_extension(path, ".lp")))
-        cli_refuse("--output: a case is a document; name a .yaml or .json file");
+    cli_require_document(path, "a case");
     return path && strcmp(path, "-") != 0 ? cli_open_beside_report(arguments, "output")
                                           : cli_open(path);
 }

@@ -10,7 +10,7 @@ static void refuse_options(const cli_arguments *arguments, const char *const *na
 
 static cli_output *open_policy(cli_arguments *arguments)
 {
-    cli_syntax(cli_text(arguments, "output")); /* refuses another format before the work */
+    cli_require_document(cli_text(arguments, "output"), "a policy");
     return cli_open_beside_report(arguments, "output");
 }
 
