@@ -157,8 +157,8 @@ static bool try_weights(ceq_finding *finding, const ceq_pair *pair, const char *
         finding, true,
         ceq_format(arena,
                    "(26) and (27) allow weights in %s%s, %s%s on %s; (28) induces (25) at %s",
-                   ends[0] ? "[" : "(", ends[0] ? ceq_brief(arena, ends[0]) : "-inf",
-                   ends[1] ? ceq_brief(arena, ends[1]) : "inf", ends[1] ? "]" : ")", subject,
+                   ends[0] ? "[" : "(", ends[0] ? ceq_brief(arena, ends[0]) : "-infinity",
+                   ends[1] ? ceq_brief(arena, ends[1]) : "infinity", ends[1] ? "]" : ")", subject,
                    ceq_vector_phrase(arena, weights, 3)));
 }
 

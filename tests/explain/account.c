@@ -188,7 +188,8 @@ Test(explain, any_tiny_game_is_written_three_ways)
         ceq_account *account = ceq_explain(instance, NULL, &error);
         ceq_instance_free(instance);
         cr_assert_not_null(account, "%s", error.message);
-        const char *text, *faults[] = {"<merror", "(null)", "nan", "inf\x22", "fails here", "\xFF"};
+        const char *text,
+            *faults[] = {"<merror", "(null)", "nan", "inf,", "inf\x22", "fails here", "\xFF"};
         CAPTURE(text, (ceq_account_write_html(out, account), ceq_account_write_latex(out, account),
                        ceq_account_write_markdown(out, account, "a")));
         for (size_t i = 0; i < COUNT(faults); i++)
