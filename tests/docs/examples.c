@@ -81,10 +81,7 @@ Test(manual, every_command_prints_what_is_shown)
               !glob(SOURCE_DIR "/docs/*.md", GLOB_APPEND, NULL, &pages));
     size_t commands = 0;
     for (size_t i = 0; i < pages.gl_pathc; i++) {
-        shell_exits(0,
-                    "mkdir page-%zu && cp -R cases/ source/examples/ page-%zu/ 2>/dev/null || ls "
-                    "page-%zu/cases",
-                    i, i, i);
+        shell_exits(0, "mkdir page-%zu && cp -R cases/ source/examples/ page-%zu/", i, i);
         cr_assert(!chdir(FORMAT("page-%zu", i)));
         commands += run_page(pages.gl_pathv[i]);
         cr_assert(!chdir(".."));
